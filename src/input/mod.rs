@@ -1,0 +1,39 @@
+//! Text as people really save it, and errors that point into it.
+//!
+//! Every reader goes through [`Source`], so encodings, line ends and stray control characters are
+//! dealt with once.
+
+mod decode;
+mod error;
+mod source;
+
+pub(crate) use decode::decode;
+pub use error::InputError;
+pub use source::{Line, Source};
+
+/// "did you mean `x`?" for the known name nearest to a mistyped one, or else the list of names.
+pub(crate) fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> String {
+    let known: Vec<S> = known.into_iter().collect();
+    let lowercase = typed.to_lowercase();
+    let nearest = known
+        .iter()
+        .map(|name| (strsim::damerau_levenshtein(&lowercase, name.as_ref()), name.as_ref()))
+        .min();
+    match nearest {
+        None => "there are none to choose from".to_owned(),
+        Some((edits, name)) if edits <= (name.len() / 3).max(1) => format!("did you mean `{name}`?"),
+        Some(_) => format!("choose from {}", known.iter().map(S::as_ref).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::suggest;
+
+    #[test]
+    fn a_near_miss_is_named_and_a_far_one_gets_the_list() {
+        assert_eq!(suggest("ghots", ["ghosts", "cubes"]), "did you mean `ghosts`?");
+        assert_eq!(suggest("BFS", ["bfs", "bibfs"]), "did you mean `bfs`?");
+        assert_eq!(suggest("chess", ["ghosts", "cubes"]), "choose from ghosts, cubes");
+    }
+}

@@ -1,0 +1,150 @@
+//! An instance file, line by line.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use super::{InputError, decode};
+
+/// The largest input that is read. It also ends the reading of an endless stream.
+const MAX_BYTES: u64 = 256 << 20;
+
+/// The text of one input, decoded, with exotic spaces made plain.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    path: Option<PathBuf>,
+    text: String,
+}
+
+impl Source {
+    /// Text that is already in memory; `name` stands for it in errors.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        let mut text = text.into();
+        if !text.is_ascii() {
+            let invisible = |c: &char| matches!(c, '\u{feff}' | '\u{200b}');
+            let plain = |c: char| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c };
+            text = text.chars().filter(|c| !invisible(c)).map(plain).collect();
+        }
+        Self { name: name.into(), path: None, text }
+    }
+
+    /// Reads a file in UTF-8, UTF-16 or Windows-1252, with any kind of line end.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, InputError> {
+        let path = path.as_ref();
+        let name = path.display().to_string();
+        let file =
+            File::open(path).map_err(|cause| InputError::new(&name, format!("cannot open: {cause}")))?;
+        Ok(Self { path: Some(path.to_owned()), ..Self::read(&name, file)? })
+    }
+
+    /// Reads a stream to its end, decoding it as [`open`](Self::open) does.
+    pub fn read(name: &str, stream: impl Read) -> Result<Self, InputError> {
+        let mut bytes = Vec::new();
+        stream
+            .take(MAX_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| InputError::new(name, format!("cannot read: {cause}")))?;
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(InputError::new(
+                name,
+                format!("the input is over the limit of {} MiB", MAX_BYTES >> 20),
+            )
+            .help("split it into several files"));
+        }
+        Ok(Self::new(name, decode(name, &bytes)?))
+    }
+
+    /// The name that errors use.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file that the text came from, for formats that refer to other files.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Every line, blank ones too, without its line end.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        self.text.lines().zip(1..).map(|(text, number)| Line { file: &self.name, number, text })
+    }
+}
+
+/// One line of a [`Source`].
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    file: &'a str,
+    number: usize,
+    text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    /// The line's number, from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// The line's text.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// Whether the line holds only white space.
+    pub fn is_blank(&self) -> bool {
+        self.text.trim_ascii().is_empty()
+    }
+
+    /// The words of the line, between spaces, tabs, commas or semicolons.
+    pub fn fields(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        self.text.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty())
+    }
+
+    /// One of this line's [`fields`](Self::fields) as a whole number; `what` names it in the error.
+    pub fn parse<T: FromStr>(&self, field: &str, what: &str) -> Result<T, InputError> {
+        field.parse().map_err(|_| {
+            let fault =
+                if field.bytes().all(|b| b.is_ascii_digit()) { "too large" } else { "not a whole number" };
+            let quoted: String = field.chars().take(40).collect();
+            self.error_at(field, format!("{what} is `{quoted}`, which is {fault}"))
+        })
+    }
+
+    /// An error that quotes this line.
+    pub fn error(&self, message: impl Into<String>) -> InputError {
+        InputError::new(self.file, message).at_line(self.number, self.text)
+    }
+
+    /// An error that quotes this line and points at `part`, a slice of its text.
+    pub fn error_at(&self, part: &str, message: impl Into<String>) -> InputError {
+        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        match self.text.get(..offset) {
+            Some(before) => self.error(message).column(before.chars().count() + 1),
+            None => self.error(message),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Source;
+
+    #[test]
+    fn fields_survive_a_web_page_and_a_spreadsheet() {
+        let source = Source::new("f", "\u{feff}5,\u{a0}6;\t2 ");
+        assert_eq!(source.lines().next().unwrap().fields().collect::<Vec<_>>(), ["5", "6", "2"]);
+    }
+
+    #[test]
+    fn a_bad_number_is_pointed_at() {
+        let source = Source::new("f", "\n5 x6");
+        let line = source.lines().nth(1).unwrap();
+        let error = line.parse::<u32>(line.fields().nth(1).unwrap(), "the height").unwrap_err();
+        assert!(error.to_string().starts_with("f:2:3: the height is `x6`, which is not a whole number"));
+    }
+}
