@@ -1,0 +1,59 @@
+//! `planned.csv`: the runs that an experiment means to make, so that a report can name those that are missing.
+
+use std::path::Path;
+
+use super::cell::{Cell, Numbers};
+use super::sheet::{Sheet, file_bytes};
+use super::write::csv_line;
+use crate::input::InputError;
+
+const HEADER: [&str; 5] = ["domain", "set", "instance", "strategy", "repeats"];
+
+/// One strategy on one instance, `repeats` times.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Planned {
+    pub(crate) domain: String,
+    pub(crate) set: String,
+    pub(crate) instance: String,
+    pub(crate) strategy: String,
+    pub(crate) repeats: u32,
+}
+
+/// The whole file.
+pub(crate) fn planned_bytes(rows: &[Planned]) -> Vec<u8> {
+    let mut bytes = csv_line(HEADER.map(str::to_owned));
+    for Planned { domain, set, instance, strategy, repeats } in rows {
+        bytes.extend(csv_line([
+            domain.write(),
+            set.write(),
+            instance.write(),
+            strategy.write(),
+            repeats.write(),
+        ]));
+    }
+    bytes
+}
+
+pub(crate) fn read_planned(path: &Path) -> Result<Vec<Planned>, InputError> {
+    let file = path.display().to_string();
+    let sheet = Sheet::new(&file, &file_bytes(path)?, &HEADER)?;
+    let at = HEADER.iter().map(|name| sheet.require(name)).collect::<Result<Vec<_>, _>>()?;
+    let mut rows = Vec::new();
+    sheet.scan(|row| {
+        sheet.check_width(row, |index| !at.contains(&index))?;
+        let fault = |column: usize, cause: String| sheet.cell_error(row, at[column], &cause);
+        let text = |column: usize| {
+            String::read(row.cell(at[column]), &mut Numbers::default()).map_err(|cause| fault(column, cause))
+        };
+        let repeats = u32::read(row.cell(at[4]), &mut Numbers::default()).map_err(|cause| fault(4, cause))?;
+        rows.push(Planned {
+            domain: text(0)?,
+            set: text(1)?,
+            instance: text(2)?,
+            strategy: text(3)?,
+            repeats,
+        });
+        Ok(true)
+    })?;
+    Ok(rows)
+}

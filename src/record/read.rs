@@ -1,0 +1,119 @@
+//! Bytes to records.
+
+use std::path::Path;
+
+use super::cell::{Cell, Numbers, evident_mark};
+use super::columns::{COLUMNS, Column, PARAM_PREFIX};
+use super::sheet::{Row, Sheet, file_bytes};
+use super::{FORMAT, Record};
+use crate::input::InputError;
+
+/// A file without these columns says nothing; all others may be absent.
+const REQUIRED: [&str; 3] = ["instance", "strategy", "status"];
+/// Columns that a row may lack at its end.
+const OFTEN_EMPTY: [&str; 5] =
+    ["detail", "instance_seed", "warm_tables", "frontier_forward", "frontier_backward"];
+
+/// The contents of a `runs.csv`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Runs {
+    pub(crate) records: Vec<Record>,
+    /// What a reader of the numbers should know about the file.
+    pub(crate) notes: Vec<String>,
+}
+
+/// What a column of the file is for.
+enum Role<'a> {
+    Field(&'static Column),
+    Param(&'a str),
+    Ignored,
+}
+
+pub(crate) fn read_path(path: &Path) -> Result<Runs, InputError> {
+    read_bytes(&path.display().to_string(), &file_bytes(path)?)
+}
+
+/// `file` is the name in errors. A header without rows gives no records; a torn row is an error.
+pub(crate) fn read_bytes(file: &str, bytes: &[u8]) -> Result<Runs, InputError> {
+    let known: Vec<&str> = COLUMNS.iter().map(|column| column.name).chain(["format"]).collect();
+    let sheet = Sheet::new(file, bytes, &known)?;
+    // A newer format may have other columns, so its number is checked before they are.
+    let format = sheet.position("format");
+    sheet.scan(|row| check_format(&sheet, row, format).map(|()| false))?;
+    let required = REQUIRED.iter().map(|name| sheet.require(name)).collect::<Result<Vec<_>, _>>()?;
+    let roles = roles(&sheet)?;
+    let often_empty =
+        |index: usize| !matches!(roles[index], Role::Field(column) if !OFTEN_EMPTY.contains(&column.name));
+
+    let mut numbers = Numbers { mark: decimal_mark(&sheet)?, rounded: false };
+    let mut runs = Runs::default();
+    sheet.scan(|row| {
+        check_format(&sheet, row, format)?;
+        sheet.check_width(row, often_empty)?;
+        if let Some(&index) = required.iter().find(|&&index| row.cell(index).is_empty()) {
+            return Err(sheet.error(row, format!("`{}` is empty", sheet.header[index])));
+        }
+        let mut record = Record::default();
+        for (index, role) in roles.iter().enumerate() {
+            match (role, row.cell(index)) {
+                (Role::Ignored, _) | (_, "") => Ok(()),
+                (Role::Field(column), text) => (column.read)(&mut record, text, &mut numbers),
+                (Role::Param(name), text) => String::read(text, &mut numbers).map(|value| {
+                    record.params.insert((*name).to_owned(), value);
+                }),
+            }
+            .map_err(|cause| sheet.cell_error(row, index, &cause))?;
+        }
+        runs.records.push(record);
+        Ok(true)
+    })?;
+    if numbers.rounded {
+        runs.notes.push(format!(
+            "{file} has whole numbers in exponent form, so a spreadsheet may have dropped their last digits."
+        ));
+    }
+    Ok(runs)
+}
+
+fn roles<'a>(sheet: &'a Sheet) -> Result<Vec<Role<'a>>, InputError> {
+    let role = |(index, name): (usize, &'a String)| {
+        let role = match (COLUMNS.iter().find(|column| column.name == name), name.strip_prefix(PARAM_PREFIX))
+        {
+            (Some(column), _) => Role::Field(column),
+            (None, Some(param)) if !param.is_empty() => Role::Param(param),
+            _ => return Ok(Role::Ignored),
+        };
+        if sheet.position(name) != Some(index) {
+            return Err(sheet.header_error(format!("the header has two `{name}` columns")));
+        }
+        Ok(role)
+    };
+    sheet.header.iter().enumerate().map(role).collect()
+}
+
+fn check_format(sheet: &Sheet, row: &Row, column: Option<usize>) -> Result<(), InputError> {
+    let Some(index) = column else { return Ok(()) };
+    match Option::<u32>::read(row.cell(index), &mut Numbers::default()) {
+        Ok(Some(format)) if format > FORMAT => Err(sheet
+            .error(
+                row,
+                format!("this row has format {format}, but this statelab reads up to format {FORMAT}"),
+            )
+            .help("a newer statelab wrote the file; upgrade to read it")),
+        Ok(_) => Ok(()),
+        Err(cause) => Err(sheet.cell_error(row, index, &cause)),
+    }
+}
+
+/// The mark of the first time or cost that can be read in only one way.
+fn decimal_mark(sheet: &Sheet) -> Result<Option<char>, InputError> {
+    let is_decimal =
+        |index: &usize| ["_seconds", "cost"].iter().any(|end| sheet.header[*index].ends_with(end));
+    let decimals: Vec<usize> = (0..sheet.header.len()).filter(is_decimal).collect();
+    let mut mark = None;
+    sheet.scan(|row| {
+        mark = decimals.iter().find_map(|&index| evident_mark(row.cell(index)));
+        Ok(mark.is_none())
+    })?;
+    Ok(mark)
+}
