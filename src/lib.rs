@@ -4,6 +4,9 @@ pub mod input;
 #[cfg(feature = "report")]
 #[allow(dead_code, unused_imports)]
 mod record;
+#[cfg(feature = "report")]
+#[allow(dead_code, unused_imports)]
+mod report;
 mod spec;
 
 pub use spec::{Spec, SpecError};

@@ -1,0 +1,256 @@
+//! A whole report, before it has a format: which tables and figures it holds, and in what order.
+
+use std::collections::BTreeSet;
+
+use super::comparison::Comparison;
+use super::figures::{self, Figure};
+use super::finding::Finding;
+use super::method::method;
+use super::study::{COST, Domain, SET, Study};
+use super::table::Table;
+use super::tables::{self, MAX_ABREAST, Problems, Scaling};
+use super::warnings::warnings;
+use super::words::{count, list, slug};
+use super::{Options, ReportError, Sources, TableKind};
+use crate::input::suggest;
+
+/// A parameter with more values than this gets a table only on request.
+const MAX_GROUPS: usize = 24;
+
+/// How much a document holds when the options don't name its tables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// The findings and the summaries.
+    Glance,
+    /// One table for a program to read, with every column and row.
+    Data,
+    /// The aggregate tables.
+    Tables,
+    /// The aggregate tables and the figures.
+    Illustrated,
+    /// Those, and the first rows of the tables of instances.
+    Everything,
+}
+
+pub(crate) struct Document {
+    pub(super) title: String,
+    /// How many runs, instances and strategies.
+    pub(super) size: String,
+    pub(super) problems: Problems,
+    pub(super) warnings: Vec<String>,
+    pub(super) sections: Vec<Section>,
+    pub(super) method: String,
+    /// Whether the problems' table was asked for, and so appears even when it is empty.
+    problems_wanted: bool,
+}
+
+/// One domain.
+pub(super) struct Section {
+    pub(super) name: String,
+    pub(super) id: String,
+    pub(super) finding: Finding,
+    pub(super) tables: Vec<Table>,
+    pub(super) figures: Vec<Figure>,
+}
+
+/// The options and the extent, resolved.
+struct Contents<'a> {
+    options: &'a Options,
+    extent: Extent,
+    kinds: Vec<TableKind>,
+}
+
+impl Document {
+    pub(crate) fn new(sources: &Sources, options: &Options, extent: Extent) -> Result<Self, ReportError> {
+        Self::build(sources, options, extent).map_err(ReportError::Request)
+    }
+
+    fn build(sources: &Sources, options: &Options, extent: Extent) -> Result<Self, String> {
+        let contents = Contents::new(options, extent)?;
+        let study = Study::new(sources, options)?;
+        check_groups(&study, options)?;
+        let versus =
+            options.versus.as_deref().map(|text| study.find_strategy(text)).transpose()?.unwrap_or_default();
+        let mut ids = BTreeSet::new();
+        let mut sections = Vec::new();
+        for (number, domain) in study.domains.iter().enumerate() {
+            let mut section = contents.section(domain, versus.get(number).copied().flatten());
+            section.id = unique(&mut ids, &section.id);
+            let parts = section.tables.iter_mut().map(|table| &mut table.id);
+            for id in parts.chain(section.figures.iter_mut().map(|figure| &mut figure.id)) {
+                *id = unique(&mut ids, &format!("{}-{id}", section.id));
+            }
+            sections.push(section);
+        }
+        let problems_wanted = options.tables.contains(&TableKind::Problems);
+        if !problems_wanted && sections.iter().all(|section| section.tables.is_empty()) {
+            return Err(format!("these records give no such table: {}", prerequisite(contents.kinds[0])));
+        }
+        let instances = study.domains.iter().map(|domain| domain.instances.len()).sum();
+        let specs: BTreeSet<_> =
+            study.domains.iter().flat_map(|domain| &domain.strategies).map(|s| &s.spec).collect();
+        let (runs, strategies) = (count(study.records().count(), "run"), count(specs.len(), "strategy"));
+        Ok(Self {
+            title: format!(
+                "Search strategies on {}",
+                list(study.domains.iter().map(|domain| domain.name), 5)
+            ),
+            size: format!("{runs} of {strategies} on {}", count(instances, "instance")),
+            problems: Problems::new(&study, contents.most_rows(TableKind::Problems)),
+            warnings: warnings(&study),
+            sections,
+            method: method(&study, options),
+            problems_wanted,
+        })
+    }
+
+    pub(super) fn problem_table(&self) -> Option<&Table> {
+        (self.problems_wanted || self.problems.headline.is_some()).then_some(&self.problems.table)
+    }
+
+    pub(super) fn figures(&self) -> impl Iterator<Item = &Figure> {
+        self.sections.iter().flat_map(|section| &section.figures)
+    }
+
+    /// The count of bad runs, if there are any.
+    pub(crate) fn alert(&self) -> Option<&str> {
+        self.problems.headline.as_deref()
+    }
+
+    pub(crate) fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+impl<'a> Contents<'a> {
+    fn new(options: &'a Options, extent: Extent) -> Result<Self, String> {
+        use TableKind::{Groups, Instances, Matrix, Pairwise, Scaling, Summary};
+        let grouping = !options.group_by.is_empty();
+        let usual: &[TableKind] = match extent {
+            _ if !options.tables.is_empty() => &options.tables,
+            Extent::Data if grouping => &[Groups],
+            Extent::Glance | Extent::Data => &[Summary],
+            Extent::Tables | Extent::Illustrated => &[Summary, Groups, Scaling, Pairwise],
+            Extent::Everything => &[Summary, Groups, Scaling, Pairwise, Matrix, Instances],
+        };
+        let mut kinds = Vec::new();
+        for kind in usual.iter().copied().chain(grouping.then_some(Groups)) {
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
+            }
+        }
+        if extent == Extent::Data && kinds.len() > 1 {
+            return Err("a CSV file holds one kind of table; ask for one at a time".to_owned());
+        }
+        Ok(Self { options, extent, kinds })
+    }
+
+    fn was_asked_for(&self, kind: TableKind) -> bool {
+        self.options.tables.contains(&kind)
+            || (kind == TableKind::Groups && !self.options.group_by.is_empty())
+    }
+
+    /// A table that was asked for is whole, except on a page, which a browser must lay out.
+    fn most_rows(&self, kind: TableKind) -> usize {
+        match (self.extent, self.was_asked_for(kind)) {
+            (Extent::Glance, _) => 10,
+            (Extent::Everything, true) => 5000,
+            (Extent::Data, _) | (_, true) => usize::MAX,
+            (_, false) if kind == TableKind::Problems => 200,
+            (_, false) => 500,
+        }
+    }
+
+    fn section(&self, domain: &Domain, versus: Option<usize>) -> Section {
+        let (options, exact) = (self.options, self.extent == Extent::Data);
+        let comparison = Comparison::new(
+            domain,
+            &domain.strategies,
+            &domain.all_instances(),
+            options.metric,
+            options.seed,
+        );
+        let illustrated = matches!(self.extent, Extent::Illustrated | Extent::Everything);
+        let scaling = (illustrated || self.kinds.contains(&TableKind::Scaling))
+            .then(|| Scaling::new(domain, options))
+            .flatten();
+        let mut tables = Vec::new();
+        for &kind in &self.kinds {
+            let most = self.most_rows(kind);
+            match kind {
+                TableKind::Summary => tables.push(tables::summary(domain, &comparison, options, exact)),
+                TableKind::Groups => {
+                    let groupings = self.groupings(domain);
+                    tables.extend(
+                        groupings.iter().map(|keys| tables::grouped(domain, keys, options, exact, most)),
+                    );
+                }
+                TableKind::Scaling => {
+                    tables.extend(scaling.as_ref().map(|scaling| scaling.table(domain, options, exact)))
+                }
+                TableKind::Pairwise if domain.strategies.len() > 1 => {
+                    tables.push(tables::pairwise(domain, options, exact, most))
+                }
+                TableKind::Matrix if self.was_asked_for(kind) || domain.strategies.len() <= MAX_ABREAST => {
+                    tables.push(tables::matrix(domain, options, exact, most));
+                }
+                TableKind::Instances => tables.push(tables::instances(domain, options, exact, most)),
+                _ => {}
+            }
+        }
+        let figures =
+            illustrated.then(|| figures::all(domain, &comparison, scaling.as_ref(), versus, options));
+        Section {
+            name: domain.name.to_owned(),
+            id: slug(domain.name),
+            finding: Finding::new(domain, &comparison),
+            tables,
+            figures: figures.unwrap_or_default(),
+        }
+    }
+
+    /// The lists of keys to group a domain by: those asked for that it has, or else each swept one.
+    fn groupings<'d>(&'d self, domain: &'d Domain) -> Vec<Vec<&'d str>> {
+        if self.options.group_by.is_empty() {
+            let is_swept = |key: &&str| (2..=MAX_GROUPS).contains(&domain.groups(&[key]).len());
+            return domain
+                .param_names()
+                .into_iter()
+                .chain([SET])
+                .filter(is_swept)
+                .map(|key| vec![key])
+                .collect();
+        }
+        let has = |key: &&str| domain.describes_instances(key) || domain.option_names().contains(key);
+        let present = |keys: &'d Vec<String>| keys.iter().map(String::as_str).filter(has).collect::<Vec<_>>();
+        self.options.group_by.iter().map(present).filter(|keys| !keys.is_empty()).collect()
+    }
+}
+
+fn check_groups(study: &Study, options: &Options) -> Result<(), String> {
+    for key in options.group_by.iter().flatten() {
+        let names = study
+            .domains
+            .iter()
+            .flat_map(|domain| domain.param_names().into_iter().chain(domain.option_names()));
+        let known: BTreeSet<&str> = names.chain([SET, COST]).collect();
+        if !known.contains(key.strip_prefix("param_").unwrap_or(key)) {
+            return Err(format!("the records have no `{key}` to group by; {}", suggest(key, known)));
+        }
+    }
+    Ok(())
+}
+
+fn prerequisite(kind: TableKind) -> &'static str {
+    match kind {
+        TableKind::Scaling => "no strategy solved an instance with more than one thread",
+        TableKind::Pairwise => "no domain has two strategies",
+        _ => "no parameter was swept; name one with --group-by",
+    }
+}
+
+/// `id`, with a number if it is taken.
+fn unique(taken: &mut BTreeSet<String>, id: &str) -> String {
+    let candidates = [id.to_owned()].into_iter().chain((2..).map(|number| format!("{id}-{number}")));
+    candidates.into_iter().find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
+}

@@ -1,0 +1,100 @@
+//! The size of each layer of a breadth-first search, from the start and from the goal.
+
+use super::Figure;
+use crate::record::Record;
+use crate::report::plot::{Axis, Plot, Series, Spacing};
+use crate::report::stats::median;
+use crate::report::study::{Domain, Strategy};
+use crate::report::words::whole;
+
+/// More searches than this hide each other.
+const MAX_SEARCHES: usize = 4;
+
+/// Draws one instance: the largest of those that the most strategies recorded.
+pub(super) fn frontier(domain: &Domain) -> Option<Figure> {
+    let merit = |&instance: &usize| {
+        let searches = searches(domain, instance);
+        (
+            searches.iter().any(|(_, run)| run.cost.is_some()),
+            searches.len(),
+            searches.iter().map(|(_, run)| states(run)).max(),
+        )
+    };
+    let instance = (0..domain.instances.len()).max_by_key(merit)?;
+    let mut searches = searches(domain, instance);
+    // Stores and threads don't change the layers, so the first strategy stands for its like.
+    let mut seen = foldhash::HashSet::default();
+    searches.retain(|(_, run)| seen.insert((&run.frontier_forward, &run.frontier_backward)));
+    if searches.len() > MAX_SEARCHES {
+        searches[1..].sort_by_key(|(_, run)| states(run));
+        searches.truncate(MAX_SEARCHES);
+    }
+    let cost = searches.first()?.1.cost;
+
+    let mut series = Vec::new();
+    for (strategy, run) in &searches {
+        let label = |direction: &str| format!("{}, {direction}", strategy.label);
+        let mut backward = layers(&run.frontier_backward, |depth| cost.map_or(depth, |cost| cost - depth));
+        backward.sort_by(|a, b| a.0.total_cmp(&b.0));
+        series.push(Series::line(
+            label("forward"),
+            strategy.style,
+            layers(&run.frontier_forward, |depth| depth),
+        ));
+        series.push(Series { hollow: true, ..Series::line(label("backward"), strategy.style, backward) });
+    }
+    series.retain(|series| !series.points.is_empty());
+    let x = if cost.is_some() {
+        "Depth from the start (moves)"
+    } else {
+        "Depth from the search's own end (moves)"
+    };
+    Some(Figure {
+        id: "frontier".to_owned(),
+        title: format!("Frontier size by depth on {}", domain.name),
+        caption: caption(&domain.instances[instance].full_name(), &searches),
+        plot: Plot {
+            x: Axis::new(x, Spacing::Counting),
+            y: Axis::new("States in the layer", Spacing::Logarithmic),
+            series,
+            guide: None,
+        },
+    })
+}
+
+/// The finished searches of an instance that recorded their layers.
+fn searches<'a>(domain: &'a Domain<'a>, instance: usize) -> Vec<(&'a Strategy<'a>, &'a Record)> {
+    let recorded = |strategy: &'a Strategy<'a>| {
+        let outcome = Some(&strategy.outcomes[instance]).filter(|outcome| outcome.is_solved())?;
+        Some((strategy, *outcome.runs.iter().find(|run| states(run) > 0)?))
+    };
+    domain.strategies.iter().filter_map(recorded).collect()
+}
+
+fn sizes(run: &Record) -> impl Iterator<Item = u64> {
+    run.frontier_forward.iter().chain(&run.frontier_backward).copied()
+}
+
+fn states(run: &Record) -> u64 {
+    sizes(run).fold(0, u64::saturating_add)
+}
+
+/// An empty layer has no place on a logarithmic axis.
+fn layers(sizes: &[u64], place: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
+    let points = (0..).zip(sizes).map(|(depth, &size)| (place(f64::from(depth)), size as f64));
+    points.filter(|&(depth, size)| depth >= 0.0 && size > 0.0).collect()
+}
+
+fn caption(instance: &str, searches: &[(&Strategy, &Record)]) -> String {
+    let totals = searches
+        .iter()
+        .map(|(strategy, run)| format!("{} for {}", whole(states(run) as f64), strategy.label));
+    let (first, run) = searches[0];
+    format!(
+        "Instance {instance}. States in all layers: {}. Threads share out one layer at a time, so thin layers \
+         leave them idle; the median layer of {} holds {}.",
+        totals.collect::<Vec<_>>().join("; "),
+        first.label,
+        whole(median(sizes(run).map(|size| size as f64)).unwrap_or_default())
+    )
+}

@@ -1,0 +1,52 @@
+//! Two strategies against each other, instance by instance.
+
+use super::{Figure, clock_note, measure};
+use crate::record::Status;
+use crate::report::plot::{Axis, Guide, Plot, Series, Spacing, UNSOLVED};
+use crate::report::study::{Domain, Outcome, Strategy};
+use crate::report::words::{capitalised, count, slug, whole};
+use crate::report::{Metric, Options};
+
+pub(super) fn scatter(
+    domain: &Domain,
+    rival: &Strategy,
+    metric: Metric,
+    options: &Options,
+) -> Option<Figure> {
+    let baseline = domain.baseline();
+    let (quantity, unit) = measure(metric);
+    let coordinate = |outcome: &Outcome| match outcome.status()? {
+        Status::Unsupported => None,
+        _ if outcome.is_solved() => outcome.positive(metric).map(|value| value * unit),
+        _ => Some(UNSOLVED),
+    };
+    let pairs = baseline.outcomes.iter().zip(&rival.outcomes);
+    let points: Vec<(f64, f64)> = pairs.filter_map(|(x, y)| coordinate(x).zip(coordinate(y))).collect();
+    if !points.iter().any(|(x, y)| x.is_finite() || y.is_finite()) {
+        return None;
+    }
+    let caption = format!(
+        "One point for each instance. Below the diagonal, {} does better than {}: {} of {}. Hollow points on the \
+         dashed border were not solved.{}",
+        rival.label,
+        baseline.label,
+        whole(points.iter().filter(|(x, y)| y < x).count() as f64),
+        count(points.len(), "instance"),
+        clock_note(metric, options)
+    );
+    let (solved, unsolved) = points.iter().partition(|(x, y)| x.is_finite() && y.is_finite());
+    let cloud = |points, hollow| Series { joined: false, hollow, ..Series::line("", rival.style, points) };
+    let axis =
+        |strategy: &Strategy| Axis::new(format!("{}: {quantity}", strategy.label), Spacing::Logarithmic);
+    Some(Figure {
+        id: format!("scatter-{}", slug(metric.key())),
+        title: format!("{} on {}, instance by instance", capitalised(metric.noun()), domain.name),
+        caption,
+        plot: Plot {
+            x: axis(baseline),
+            y: axis(rival),
+            series: vec![cloud(solved, false), cloud(unsolved, true)],
+            guide: Some(Guide::Equal),
+        },
+    })
+}

@@ -1,0 +1,166 @@
+//! The cost of search against a swept parameter of the instances or option of the strategies.
+
+use super::{Figure, clock_note, measure, metric_axis};
+use crate::report::comparison::Comparison;
+use crate::report::plot::{Axis, Plot, Series, Spacing};
+use crate::report::stats::{arithmetic_mean, extremes};
+use crate::report::study::{COST, Domain, SET, Strategy, partition};
+use crate::report::tables::MAX_ABREAST;
+use crate::report::words::{capitalised, number, slug};
+use crate::report::{Metric, Options};
+
+/// More numbers than this are pooled into ranges; more names than this aren't drawn.
+const MAX_VALUES: usize = 24;
+
+/// Where a parameter's values stand on the x axis.
+struct Positions {
+    spacing: Spacing,
+    places: Vec<f64>,
+    /// Whether the values have an order, so that lines may join them.
+    ordered: bool,
+}
+
+impl Positions {
+    fn new(values: &[&str]) -> Option<Self> {
+        if let Some(places) = values.iter().map(|value| number(value)).collect::<Option<Vec<f64>>>() {
+            let (least, greatest) = extremes(places.iter().copied())?;
+            let spacing =
+                if least > 0.0 && greatest / least >= 100.0 { Spacing::Logarithmic } else { Spacing::Fitted };
+            return (least < greatest).then_some(Self { spacing, places, ordered: true });
+        }
+        (2..=MAX_VALUES).contains(&values.len()).then(|| Self {
+            spacing: Spacing::Named(values.iter().map(|&value| value.to_owned()).collect()),
+            places: (0..values.len()).map(|place| place as f64).collect(),
+            ordered: values.iter().all(|value| value.split('x').all(|side| number(side).is_some())),
+        })
+    }
+}
+
+fn figure(
+    domain: &Domain,
+    key: &str,
+    metric: Metric,
+    positions: &Positions,
+    mut series: Vec<Series>,
+    caption: String,
+) -> Option<Figure> {
+    series.retain(|series| !series.points.is_empty());
+    series.iter_mut().for_each(|series| series.joined = positions.ordered);
+    let name = if key == COST { "optimal cost" } else { key };
+    series.iter().any(|series| series.points.len() > 1).then(|| Figure {
+        id: format!("{}-by-{}", slug(metric.key()), slug(key)),
+        title: format!("{} on {} by {name}", capitalised(metric.noun()), domain.name),
+        caption,
+        plot: Plot {
+            x: Axis::new(capitalised(name), positions.spacing.clone()),
+            y: metric_axis(metric),
+            series,
+            guide: None,
+        },
+    })
+}
+
+fn height(comparison: &Comparison, strategy: &Strategy, metric: Metric, options: &Options) -> Option<f64> {
+    Some(comparison.mean(strategy, metric, options.mean)?.max(metric.floor()) * measure(metric).1)
+}
+
+pub(super) fn over_instances(
+    domain: &Domain,
+    strategies: &[&Strategy],
+    metrics: [Metric; 2],
+    options: &Options,
+) -> Vec<Figure> {
+    let mut keys = Vec::from_iter(domain.param_names());
+    if keys.is_empty() || options.group_by.iter().flatten().any(|key| key == SET) {
+        keys.push(SET);
+    }
+    keys.push(COST);
+    let mut figures = Vec::new();
+    for key in keys {
+        let (values, mut groups): (Vec<_>, Vec<_>) =
+            domain.groups(&[key]).into_iter().filter(|(value, _)| !value[0].is_empty()).unzip();
+        let Some(mut positions) =
+            Positions::new(&values.iter().map(|value| value[0].as_str()).collect::<Vec<_>>())
+        else {
+            continue;
+        };
+        let pooled = groups.len() > MAX_VALUES;
+        if pooled {
+            (positions.places, groups) = pool(&positions.places, &groups);
+        }
+        let compare = |instances: &Vec<usize>| {
+            Comparison::new(domain, strategies.iter().copied(), instances, metrics[0], 0)
+        };
+        let comparisons: Vec<Comparison> = groups.iter().map(compare).collect();
+        for metric in metrics {
+            let series = strategies.iter().map(|strategy| {
+                let heights =
+                    comparisons.iter().map(|comparison| height(comparison, strategy, metric, options));
+                let points = positions.places.iter().zip(heights).filter_map(|(&x, y)| Some((x, y?)));
+                Series::line(&strategy.label, strategy.style, points.collect())
+            });
+            let caption = format!(
+                "{} means over the instances that all strategies drawn at that point solved.{}{}",
+                capitalised(options.mean.name()),
+                if pooled { " Neighbouring values are pooled." } else { "" },
+                clock_note(metric, options)
+            );
+            figures.extend(figure(domain, key, metric, &positions, series.collect(), caption));
+        }
+    }
+    figures
+}
+
+/// Joins neighbouring groups, and puts each at the mean of its instances' values.
+fn pool(places: &[f64], groups: &[Vec<usize>]) -> (Vec<f64>, Vec<Vec<usize>>) {
+    let size = groups.len().div_ceil(MAX_VALUES / 2);
+    let joined = places.chunks(size).zip(groups.chunks(size)).map(|(places, groups)| {
+        let values: Vec<f64> =
+            places.iter().zip(groups).flat_map(|(&place, group)| group.iter().map(move |_| place)).collect();
+        (arithmetic_mean(&values).unwrap_or_default(), groups.concat())
+    });
+    joined.unzip()
+}
+
+/// Numeric options with three values or more, and any that was asked for. Threads have their own figures.
+pub(super) fn over_options(
+    domain: &Domain,
+    comparison: &Comparison,
+    metrics: [Metric; 2],
+    options: &Options,
+) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    for key in domain.option_names() {
+        let having =
+            || comparison.compared.iter().filter_map(|&strategy| Some((strategy.spec.get(key)?, strategy)));
+        let values = partition(having().map(|(value, _)| (vec![value.to_owned()], ())));
+        let values: Vec<&str> = values.iter().map(|(value, _)| value[0].as_str()).collect();
+        let asked_for = options.group_by.iter().flatten().any(|asked| asked == key);
+        let is_drawn =
+            |positions: &Positions| asked_for || (positions.ordered && values.len() > 2 && key != "threads");
+        let Some(positions) = Positions::new(&values).filter(is_drawn) else { continue };
+        let families =
+            partition(having().map(|(value, strategy)| (vec![strategy.family(key)], (value, strategy))));
+        for metric in metrics {
+            let series = families.iter().take(MAX_ABREAST).map(|(label, members)| {
+                let point = |(value, &x): (&&str, &f64)| {
+                    let (_, strategy) = members.iter().find(|(own, _)| own == value)?;
+                    Some((x, height(comparison, strategy, metric, options)?))
+                };
+                Series::line(
+                    &label[0],
+                    members[0].1.style,
+                    values.iter().zip(&positions.places).filter_map(point).collect(),
+                )
+            });
+            let caption = format!(
+                "{} means over {}.{}",
+                capitalised(options.mean.name()),
+                comparison.scope(),
+                clock_note(metric, options)
+            );
+            figures.extend(figure(domain, key, metric, &positions, series.collect(), caption));
+        }
+    }
+    figures
+}

@@ -1,0 +1,154 @@
+//! The page: one file that needs no network. Its template, style sheet and script are in `page/`.
+
+use askama::Template;
+
+use super::{is_bulky, latex, markdown};
+use crate::report::document::Section;
+use crate::report::figures::Figure;
+use crate::report::finding::Finding;
+use crate::report::plot::Scene;
+use crate::report::table::{Kind, Layout, Table, Value};
+use crate::report::{Document, TableKind};
+
+/// The most strategies in the ranking beside a finding.
+const MAX_BARS: usize = 8;
+
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Page<'a> {
+    document: &'a Document,
+    problems: Option<TableView<'a>>,
+    sections: Vec<SectionView<'a>>,
+}
+
+struct SectionView<'a> {
+    section: &'a Section,
+    bars: Vec<Bar<'a>>,
+    summary: Vec<TableView<'a>>,
+    figures: Vec<FigureView<'a>>,
+    tables: Vec<TableView<'a>>,
+}
+
+struct Bar<'a> {
+    label: &'a str,
+    swatch: String,
+    colour: String,
+    percent: String,
+    amount: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "table.html")]
+struct TableView<'a> {
+    table: &'a Table,
+    folded: bool,
+    headers: Vec<Header<'a>>,
+    rows: Vec<(bool, Vec<CellView<'a>>)>,
+    latex: String,
+    markdown: String,
+}
+
+struct Header<'a> {
+    title: &'a str,
+    unit: &'a str,
+    numeric: bool,
+}
+
+struct CellView<'a> {
+    text: String,
+    padding: String,
+    classes: String,
+    /// The exact value, to sort by.
+    size: Option<f64>,
+    /// A strategy's marker and full spec.
+    strategy: Option<(String, &'a str)>,
+}
+
+struct FigureView<'a> {
+    figure: &'a Figure,
+    svg: String,
+    tikz: String,
+}
+
+pub(in crate::report) fn document(document: &Document) -> String {
+    let sections = document.sections.iter().map(SectionView::new).collect();
+    Page { document, problems: document.problem_table().map(TableView::new), sections }.to_string()
+}
+
+impl<'a> SectionView<'a> {
+    fn new(section: &'a Section) -> Self {
+        let (summary, tables) =
+            section.tables.iter().map(TableView::new).partition(|view| view.table.kind == TableKind::Summary);
+        let figure = |figure: &'a Figure| {
+            let scene = Scene::new(&figure.plot);
+            FigureView { figure, svg: scene.svg(&figure.id, &figure.title), tikz: scene.tikz(&figure.id) }
+        };
+        Self {
+            section,
+            bars: bars(&section.finding),
+            summary,
+            figures: section.figures.iter().map(figure).collect(),
+            tables,
+        }
+    }
+}
+
+fn bars(finding: &Finding) -> Vec<Bar<'_>> {
+    let shown = &finding.ranking[..finding.ranking.len().min(MAX_BARS)];
+    let [_, .., worst] = shown else { return Vec::new() };
+    let bars = shown.iter().filter_map(|ranked| {
+        let Value::Strategy { label, style, .. } = &ranked.strategy else { return None };
+        let (colour, percent) =
+            (format!("{:06x}", style.colour()), format!("{:.1}", 100.0 * ranked.score / worst.score));
+        Some(Bar { label, swatch: style.swatch(), colour, percent, amount: &ranked.amount })
+    });
+    bars.collect()
+}
+
+impl<'a> TableView<'a> {
+    fn new(table: &'a Table) -> Self {
+        let layout = Layout::new(table);
+        let headers = table.columns.iter().zip(&layout.units);
+        let headers = headers
+            .map(|(column, unit)| Header { title: &column.title, unit, numeric: column.kind.is_numeric() })
+            .collect();
+        let rows = table.rows.iter().zip(layout.rows).map(|(row, shown)| {
+            let cells = row.cells.iter().zip(shown).zip(&table.columns).map(|((cell, shown), column)| {
+                let classes = [
+                    ("n", column.kind.is_numeric()),
+                    ("prose", column.kind == Kind::Prose),
+                    ("best", cell.best),
+                    ("again", shown.repeated),
+                ];
+                CellView {
+                    text: shown.text,
+                    padding: shown.padding,
+                    classes: classes
+                        .iter()
+                        .filter(|(_, applies)| *applies)
+                        .map(|(class, _)| *class)
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                    size: cell.value.size(),
+                    strategy: match &cell.value {
+                        Value::Strategy { spec, style, .. } => Some((style.swatch(), spec.as_str())),
+                        _ => None,
+                    },
+                }
+            });
+            (row.opens_group, cells.collect())
+        });
+        let folded = is_bulky(table)
+            || (table.rows.len() > 30
+                && table.kind != TableKind::Problems
+                && table.kind != TableKind::Summary);
+        Self {
+            table,
+            folded,
+            headers,
+            rows: rows.collect(),
+            latex: latex::table(table),
+            markdown: markdown::table(table),
+        }
+    }
+}

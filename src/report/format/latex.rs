@@ -1,0 +1,129 @@
+//! LaTeX. Tables need only booktabs: numbers are aligned by padding, so a venue's siunitx can't disagree.
+
+use super::escape::latex as escape;
+use super::is_bulky;
+use crate::report::Document;
+use crate::report::plot::Scene;
+use crate::report::table::{Kind, Layout, Table};
+
+/// A float can't break across pages, so a longer table is continued in another.
+const ROWS_PER_FLOAT: usize = 44;
+/// The same for tables with text that wraps.
+const PROSE_ROWS_PER_FLOAT: usize = 12;
+/// Shrinks box 0 to the line if it is wider and graphicx is loaded.
+const FIT: &str = "\\ifdim\\wd0>\\linewidth\\ifdefined\\resizebox\\sbox0{\\resizebox{\\linewidth}{!}{\\box0}}\\fi\\fi\\usebox0";
+
+/// Tables and the method, for `\input`.
+pub(in crate::report) fn fragment(document: &Document) -> String {
+    let mut blocks = vec![
+        "% Needs \\usepackage{booktabs}. With \\usepackage{graphicx}, wide tables shrink to fit.\n"
+            .to_owned(),
+    ];
+    blocks.extend(document.problem_table().map(table));
+    blocks.extend(document.warnings.iter().map(|warning| format!("% Warning: {}\n", escape(warning))));
+    for section in &document.sections {
+        blocks.push(format!(
+            "% {} {}\n",
+            escape(&section.finding.headline),
+            escape(&section.finding.details)
+        ));
+        blocks.extend(section.tables.iter().map(table));
+    }
+    blocks.push(format!("\\paragraph{{Method.}} {}\n", escape(&document.method)));
+    blocks.join("\n")
+}
+
+/// A whole document. Figures are read from the folder `plots`, or else stand in the text. A `brief`
+/// document leaves out the bulky tables.
+pub(in crate::report) fn standalone(document: &Document, plots: Option<&str>, brief: bool) -> String {
+    let mut blocks = vec![format!(
+        "\\documentclass{{article}}\n\\usepackage[margin=2cm]{{geometry}}\n\\usepackage{{booktabs,graphicx,tikz}}\n\
+         \\renewcommand{{\\topfraction}}{{0.95}}\\renewcommand{{\\textfraction}}{{0.05}}\\setcounter{{totalnumber}}{{6}}\n\
+         \\begin{{document}}\n\\sloppy\n\\section*{{{}}}\n",
+        escape(&document.title)
+    )];
+    blocks
+        .extend(document.alert().map(|alert| format!("\\noindent\\textbf{{{}}}\\medskip\n", escape(alert))));
+    for section in &document.sections {
+        let (headline, details) = (escape(&section.finding.headline), escape(&section.finding.details));
+        blocks.push(format!("\\noindent {headline} {details}\\medskip\n"));
+    }
+    blocks.extend(
+        document.warnings.iter().map(|warning| format!("\\noindent\\emph{{Warning.}} {}\n", escape(warning))),
+    );
+    blocks.extend(document.problem_table().map(table));
+    for section in &document.sections {
+        blocks.extend(section.tables.iter().filter(|table| !(brief && is_bulky(table))).map(table));
+        for pair in section.figures.chunks(2) {
+            let panels = pair.iter().map(|figure| {
+                let picture = plots.map_or_else(|| Scene::new(&figure.plot).tikz(&figure.id), |folder| format!("\\input{{{folder}/{}}}\n", figure.id));
+                let caption = format!("{}. {}", escape(&figure.title), escape(&figure.caption));
+                format!("\\begin{{minipage}}[t]{{0.48\\linewidth}}\\centering\n{picture}\\caption{{{caption}}}\\label{{fig:{}}}\n\\end{{minipage}}", figure.id)
+            });
+            blocks.push(format!(
+                "\\begin{{figure}}[htbp]\n{}\n\\end{{figure}}\n",
+                panels.collect::<Vec<_>>().join("\\hfill\n")
+            ));
+        }
+        blocks.push("\\clearpage\n".to_owned());
+    }
+    blocks.push(format!("\\paragraph{{Method.}} {}\n\n\\end{{document}}\n", escape(&document.method)));
+    blocks.join("\n")
+}
+
+/// One float, or several for a long table.
+pub(super) fn table(table: &Table) -> String {
+    let layout = Layout::new(table);
+    let wraps = |index: usize| {
+        table.columns[index].kind == Kind::Prose && layout.rows.iter().any(|row| row[index].text.len() > 40)
+    };
+    let alignment = |index: usize| match table.columns[index].kind {
+        kind if kind.is_numeric() => "r",
+        _ if wraps(index) => "p{6cm}",
+        _ => "l",
+    };
+    let alignments: String = (0..table.columns.len()).map(alignment).collect();
+    let mut header = line(table.columns.iter().map(|column| escape(&column.title)));
+    if layout.units.iter().any(|unit| !unit.is_empty()) {
+        header += &line(
+            layout
+                .units
+                .iter()
+                .map(|unit| if unit.is_empty() { String::new() } else { format!("({})", escape(unit)) }),
+        );
+    }
+    let per_float = if (0..table.columns.len()).any(wraps) { PROSE_ROWS_PER_FLOAT } else { ROWS_PER_FLOAT };
+    let floats = (0..table.rows.len().max(1)).step_by(per_float).map(|start| {
+        let caption = if start == 0 {
+            let notes: Vec<String> = table.notes.iter().cloned().chain(table.omission()).collect();
+            format!("\\caption{{{}. {}}}\\label{{tab:{}}}", escape(&table.title), escape(&notes.join(" ")), table.id)
+        } else {
+            format!("\\caption{{{}, continued.}}", escape(&table.title))
+        };
+        let body: String = (start..table.rows.len().min(start + per_float)).map(|number| row(table, &layout, number, number == start)).collect();
+        // Unextended bold digits are as wide as plain ones, so they stay aligned.
+        format!(
+            "\\begin{{table}}[htbp]\n\\centering\n{caption}\n\\smallskip\\small\\setlength{{\\tabcolsep}}{{4pt}}\\renewcommand{{\\bfdefault}}{{b}}\n\
+             \\sbox0{{\\begin{{tabular}}{{{alignments}}}\n\\toprule\n{header}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}}}\n{FIT}\n\\end{{table}}\n"
+        )
+    });
+    // LaTeX can hold back only so many floats.
+    floats.collect::<Vec<_>>().join("\\clearpage\n")
+}
+
+fn row(table: &Table, layout: &Layout, number: usize, heads_float: bool) -> String {
+    let row = &table.rows[number];
+    let cells = row.cells.iter().zip(&layout.rows[number]).map(|(cell, shown)| {
+        let text = escape(if heads_float { &shown.text } else { shown.once() });
+        let text = if cell.best { format!("\\textbf{{{text}}}") } else { text };
+        if shown.padding.is_empty() { text } else { format!("{text}\\phantom{{{}}}", shown.padding) }
+    });
+    let space = if row.opens_group && !heads_float { "\\addlinespace[2pt]\n" } else { "" };
+    format!("{space}{}", line(cells))
+}
+
+/// After a rule, an opening bracket would be read as the rule's argument.
+fn line(cells: impl Iterator<Item = String>) -> String {
+    let line = cells.collect::<Vec<_>>().join(" & ");
+    format!("{}{line} \\\\\n", if line.starts_with('(') { "{}" } else { "" })
+}

@@ -1,0 +1,76 @@
+//! GitHub's Markdown.
+
+use super::escape::markdown as escape;
+use super::is_bulky;
+use crate::report::Document;
+use crate::report::table::{Layout, Table};
+
+/// Figures appear if `plots` names their folder. A `brief` document leaves out the bulky tables.
+pub(in crate::report) fn document(document: &Document, plots: Option<&str>, brief: bool) -> String {
+    let mut blocks = vec![format!("# {}", escape(&document.title))];
+    blocks.extend(
+        document.problem_table().map(|problems| format!("## Problems\n\n{}", table(problems).trim_end())),
+    );
+    for section in &document.sections {
+        let finding =
+            format!("**{}** {}", escape(&section.finding.headline), escape(&section.finding.details));
+        blocks.push(finding.trim_end().to_owned());
+    }
+    if !document.warnings.is_empty() {
+        let items: Vec<String> =
+            document.warnings.iter().map(|warning| format!("- {}", escape(warning))).collect();
+        blocks.push(format!("## Warnings\n\n{}", items.join("\n")));
+    }
+    for section in &document.sections {
+        blocks.push(format!("## {}", escape(&section.name)));
+        for shown in section.tables.iter().filter(|table| !(brief && is_bulky(table))) {
+            blocks.push(format!("### {}\n\n{}", escape(&shown.title), table(shown).trim_end()));
+        }
+        for (figure, folder) in section.figures.iter().filter_map(|figure| Some((figure, plots?))) {
+            let (title, caption) = (escape(&figure.title), escape(&figure.caption));
+            blocks.push(format!(
+                "### {title}\n\n![{title}]({}/{}.svg)\n\n{caption}",
+                link(folder),
+                figure.id
+            ));
+        }
+    }
+    blocks.push(format!("## Method\n\n{}\n", escape(&document.method)));
+    blocks.join("\n\n")
+}
+
+/// The table and its notes.
+pub(super) fn table(table: &Table) -> String {
+    let layout = Layout::new(table);
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let titles = table.columns.iter().zip(&layout.units).map(|(column, unit)| match *unit {
+        "" => escape(&column.title),
+        unit => format!("{} ({unit})", escape(&column.title)),
+    });
+    let mut out = line(titles.collect());
+    out += &line(
+        table
+            .columns
+            .iter()
+            .map(|column| if column.kind.is_numeric() { "---:" } else { ":---" }.to_owned())
+            .collect(),
+    );
+    for (row, shown) in table.rows.iter().zip(&layout.rows) {
+        let cells = row.cells.iter().zip(shown).map(|(cell, shown)| {
+            if cell.best { format!("**{}**", escape(shown.once())) } else { escape(shown.once()) }
+        });
+        out += &line(cells.collect());
+    }
+    let notes: Vec<String> = table.notes.iter().cloned().chain(table.omission()).collect();
+    format!("{out}\n{}\n", escape(&notes.join(" ")))
+}
+
+/// A path as a link's target.
+fn link(path: &str) -> String {
+    let encode = |byte: u8| match byte {
+        b'/' | b'.' | b'-' | b'_' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    path.trim_end_matches('/').bytes().map(encode).collect()
+}

@@ -1,0 +1,117 @@
+//! `--where KEY=VALUE`.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::str::FromStr;
+
+use super::Instance;
+use crate::Spec;
+use crate::record::Record;
+use crate::report::words::{number, value_order};
+
+/// Keys that aren't a parameter or an option.
+pub(super) const FIXED_KEYS: [&str; 7] = ["domain", "set", "instance", "cost", "host", "version", "build"];
+/// Longer operators come first, so that `<=` isn't taken for `<`.
+const OPERATORS: [&str; 7] = ["!=", "<=", ">=", "==", "=", "<", ">"];
+
+/// A test of a domain, an instance, a strategy's option or a run's origin.
+#[derive(Clone, Debug)]
+pub(crate) struct Condition {
+    pub(super) key: String,
+    operator: &'static str,
+    value: String,
+}
+
+impl Condition {
+    fn accepts(&self, found: &str) -> bool {
+        let order = |wanted: &str| match (number(found), number(wanted)) {
+            (Some(found), Some(wanted)) => found.total_cmp(&wanted),
+            _ => value_order(found, wanted),
+        };
+        let equal = |wanted: &str| order(wanted) == Ordering::Equal || fits(wanted, found);
+        let listed = || found == self.value || self.value.split(',').map(str::trim).any(equal);
+        match self.operator {
+            "!=" => !listed(),
+            "<" => order(&self.value).is_lt(),
+            "<=" => order(&self.value).is_le(),
+            ">" => order(&self.value).is_gt(),
+            ">=" => order(&self.value).is_ge(),
+            _ => listed(),
+        }
+    }
+
+    pub(super) fn keeps_domain(&self, name: &str) -> bool {
+        self.key != "domain" || self.accepts(name)
+    }
+
+    /// `None` unless the key is about where a run was made.
+    pub(super) fn keeps_run(&self, run: &Record) -> Option<bool> {
+        let origins = [("host", &run.host), ("version", &run.version), ("build", &run.build)];
+        origins.into_iter().find(|(key, _)| *key == self.key).map(|(_, value)| self.accepts(value))
+    }
+
+    /// An instance without the parameter passes only `!=`.
+    pub(super) fn keeps_instance(&self, instance: &Instance) -> bool {
+        let value =
+            if self.key == "instance" { Some(instance.name.clone()) } else { instance.value(&self.key) };
+        value.map_or(self.operator == "!=", |value| self.accepts(&value))
+    }
+
+    /// A strategy without the option stays, so `threads=2` keeps the sequential baseline.
+    pub(super) fn keeps_strategy(&self, spec: &Spec) -> bool {
+        spec.get(&self.key).is_none_or(|value| self.accepts(value))
+    }
+}
+
+/// Whether `text` fits a pattern in which `*` stands for anything.
+fn fits(pattern: &str, text: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return false };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
+    inner
+        .and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1)))
+        .is_some()
+}
+
+impl FromStr for Condition {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = || {
+            let (key, rest) = text.split_at(text.find(['!', '<', '>', '='])?);
+            let operator = OPERATORS.into_iter().find(|operator| rest.starts_with(operator))?;
+            let (key, value) = (key.trim().to_lowercase(), rest[operator.len()..].trim().to_owned());
+            (!key.is_empty() && !value.is_empty()).then_some(Self { key, operator, value })
+        };
+        parse().ok_or_else(|| {
+            "write KEY=VALUE, or use !=, <, <=, > or >=, as in agents=3 or cost>=20".to_owned()
+        })
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}{}", self.key, self.operator, self.value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Condition;
+
+    #[test]
+    fn conditions_compare_numbers_sizes_lists_and_patterns() {
+        for (condition, kept, dropped) in [
+            ("n=2,3", "3.0", "23"),
+            ("n!=2,3", "4", "2"),
+            ("n>=10", "10", "9"),
+            ("n<16x16", "8x8", "32x32"),
+            ("n=m*z*e", "maze", "mze2"),
+            ("n=a*a", "aa", "a"),
+        ] {
+            let condition: Condition = condition.parse().unwrap();
+            assert!(condition.accepts(kept) && !condition.accepts(dropped), "{condition}");
+        }
+        assert!("agents".parse::<Condition>().is_err());
+    }
+}

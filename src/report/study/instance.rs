@@ -1,0 +1,65 @@
+//! An instance, as the records describe it.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use crate::record::{Record, Status};
+use crate::report::words::trimmed;
+
+/// Keys that every instance has, beside its generator's parameters.
+pub(in crate::report) const SET: &str = "set";
+pub(in crate::report) const COST: &str = "cost";
+
+#[derive(Default)]
+pub(in crate::report) struct Instance<'a> {
+    pub(in crate::report) set: &'a str,
+    /// With the start of its hash, if another instance has the same name.
+    pub(in crate::report) name: Cow<'a, str>,
+    pub(super) hash: &'a str,
+    pub(super) params: Option<&'a BTreeMap<String, String>>,
+    /// The least `best_cost` of its rows.
+    stated_cost: Option<f64>,
+    /// The least cost of a plan that wasn't marked wrong.
+    found_cost: Option<f64>,
+}
+
+impl<'a> Instance<'a> {
+    pub(super) fn new(set: &'a str, name: &'a str, hash: &'a str) -> Self {
+        Self { set, name: name.into(), hash, ..Self::default() }
+    }
+
+    pub(super) fn learn_from(&mut self, record: &'a Record) {
+        if !record.params.is_empty() {
+            self.params.get_or_insert(&record.params);
+        }
+        self.stated_cost = least(self.stated_cost, record.best_cost);
+        self.found_cost = least(self.found_cost, record.cost.filter(|_| record.status == Status::Solved));
+    }
+
+    /// The best cost known.
+    pub(in crate::report) fn cost(&self) -> Option<f64> {
+        least(self.stated_cost, self.found_cost)
+    }
+
+    /// Its set, its cost or a generator's parameter.
+    pub(in crate::report) fn value(&self, key: &str) -> Option<Cow<'a, str>> {
+        match key {
+            SET => Some(self.set.into()),
+            COST => self.cost().map(|cost| trimmed(cost, 8).into()),
+            _ => self.params?.get(key.strip_prefix("param_").unwrap_or(key)).map(Cow::from),
+        }
+    }
+
+    pub(in crate::report) fn full_name(&self) -> String {
+        if self.set.is_empty() { self.name.to_string() } else { format!("{}/{}", self.set, self.name) }
+    }
+}
+
+fn least(a: Option<f64>, b: Option<f64>) -> Option<f64> {
+    a.into_iter().chain(b).reduce(f64::min)
+}
+
+/// Published decimal costs may have only six digits; whole costs differ by at least one.
+pub(in crate::report) fn costs_differ(a: f64, b: f64) -> bool {
+    (a - b).abs() > (1e-5 * a.max(b)).min(0.5)
+}

@@ -1,0 +1,237 @@
+//! The one table model behind every format. Cells hold exact values; `layout` rounds them for people.
+
+mod layout;
+
+pub(super) use layout::Layout;
+
+use super::plot::Style;
+use super::study::Strategy;
+use super::{Metric, TableKind};
+
+#[derive(Clone)]
+pub(super) struct Table {
+    pub(super) kind: TableKind,
+    /// Unique in the report, and safe as a label.
+    pub(super) id: String,
+    pub(super) title: String,
+    /// The rest of the caption: what a reader needs to understand the numbers.
+    pub(super) notes: Vec<String>,
+    pub(super) columns: Vec<Column>,
+    pub(super) rows: Vec<Row>,
+    /// How many further rows were cut to keep the report readable.
+    pub(super) omitted: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Column {
+    /// Its name in CSV, before any unit.
+    pub(super) key: String,
+    pub(super) title: String,
+    pub(super) kind: Kind,
+    pub(super) best: Option<Best>,
+    /// For ranges and shares, the names of the two halves in CSV; `*` stands for the key.
+    pub(super) parts: Option<[&'static str; 2]>,
+}
+
+/// What a column holds, which decides its unit, rounding and alignment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Name,
+    /// A name that heads a group of rows, and is shown once.
+    Group,
+    /// Text that may wrap.
+    Prose,
+    /// Text that aligns like a number.
+    Tally,
+    Count,
+    Cost,
+    Seconds,
+    Bytes,
+    PerSecond,
+    Ratio,
+    /// A fraction, shown as a percentage.
+    Percent,
+    /// A fraction, shown as plus or minus a percentage.
+    Spread,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Best {
+    Least,
+    Greatest,
+}
+
+#[derive(Clone)]
+pub(super) struct Row {
+    pub(super) cells: Vec<Cell>,
+    /// Whether a new group of rows starts here.
+    pub(super) opens_group: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Cell {
+    pub(super) value: Value,
+    pub(super) best: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Value {
+    Unknown,
+    Text(String),
+    Strategy {
+        label: String,
+        spec: String,
+        style: Style,
+    },
+    Number(f64),
+    Range(f64, f64),
+    /// So many out of so many.
+    Share(usize, usize),
+}
+
+impl Value {
+    pub(super) fn text(text: impl Into<String>) -> Self {
+        Some(text.into()).filter(|text| !text.is_empty()).map_or(Self::Unknown, Self::Text)
+    }
+
+    pub(super) fn strategy(strategy: &Strategy) -> Self {
+        Self::Strategy {
+            label: strategy.label.clone(),
+            spec: strategy.spec.to_string(),
+            style: strategy.style,
+        }
+    }
+
+    pub(super) fn count(count: usize) -> Self {
+        Self::Number(count as f64)
+    }
+
+    /// What it is compared and sorted by.
+    pub(super) fn size(&self) -> Option<f64> {
+        match *self {
+            Self::Number(value) | Self::Range(value, _) => Some(value),
+            Self::Share(part, _) => Some(part as f64),
+            _ => None,
+        }
+    }
+}
+
+impl From<Option<f64>> for Value {
+    fn from(value: Option<f64>) -> Self {
+        value.map_or(Self::Unknown, Self::Number)
+    }
+}
+
+impl From<Option<(f64, f64)>> for Value {
+    fn from(range: Option<(f64, f64)>) -> Self {
+        range.map_or(Self::Unknown, |(low, high)| Self::Range(low, high))
+    }
+}
+
+impl Kind {
+    pub(super) fn of(metric: Metric) -> Self {
+        match metric {
+            _ if metric.is_time() => Self::Seconds,
+            Metric::Memory => Self::Bytes,
+            _ => Self::Count,
+        }
+    }
+
+    pub(super) fn is_numeric(self) -> bool {
+        !matches!(self, Self::Name | Self::Group | Self::Prose)
+    }
+}
+
+impl Column {
+    pub(super) fn new(key: impl Into<String>, title: impl Into<String>, kind: Kind) -> Self {
+        Self { key: key.into(), title: title.into(), kind, best: None, parts: None }
+    }
+
+    /// The 95% interval of the ratio in the column `key`.
+    pub(super) fn interval(key: &str) -> Self {
+        Self::new(key, "95% interval", Kind::Ratio).parts(["*_low", "*_high"])
+    }
+
+    pub(super) fn parts(self, parts: [&'static str; 2]) -> Self {
+        Self { parts: Some(parts), ..self }
+    }
+
+    pub(super) fn best(self, best: Best) -> Self {
+        Self { best: Some(best), ..self }
+    }
+}
+
+impl Table {
+    pub(super) fn new(kind: TableKind, id: &str, title: String, columns: Vec<Column>) -> Self {
+        Self { kind, id: id.to_owned(), title, notes: Vec::new(), columns, rows: Vec::new(), omitted: 0 }
+    }
+
+    pub(super) fn push(&mut self, values: impl IntoIterator<Item = Value>) {
+        let cells = values.into_iter().map(|value| Cell { value, best: false }).collect();
+        self.rows.push(Row { cells, opens_group: false });
+    }
+
+    /// Adds rows that compete with each other, and marks the best of each column among the eligible ones.
+    pub(super) fn push_group(&mut self, rows: impl IntoIterator<Item = (Vec<Value>, bool)>) {
+        let start = self.rows.len();
+        let eligible: Vec<bool> = (rows.into_iter())
+            .map(|(values, eligible)| {
+                self.push(values);
+                eligible
+            })
+            .collect();
+        let group = &mut self.rows[start..];
+        for (index, column) in self.columns.iter().enumerate() {
+            if let Some(best) = column.best {
+                mark_best(
+                    group.iter_mut().map(|row| &mut row.cells[index]).zip(eligible.iter().copied()),
+                    best,
+                );
+            }
+        }
+        if let Some(first) = group.first_mut() {
+            first.opens_group = start > 0;
+        }
+    }
+
+    pub(super) fn has_column(&self, key: &str) -> bool {
+        self.columns.iter().any(|column| column.key == key)
+    }
+
+    pub(super) fn drop_columns(&mut self, unwanted: impl Fn(&Self, usize) -> bool) {
+        for index in (0..self.columns.len()).rev() {
+            if unwanted(self, index) {
+                self.columns.remove(index);
+                self.rows.iter_mut().for_each(|row| drop(row.cells.remove(index)));
+            }
+        }
+    }
+
+    pub(super) fn drop_unknown_columns(&mut self) {
+        self.drop_columns(|table, index| {
+            table.rows.iter().all(|row| row.cells[index].value == Value::Unknown)
+        });
+    }
+
+    /// Says how to get the rows that were cut.
+    pub(super) fn omission(&self) -> Option<String> {
+        let name = format!("{:?}", self.kind).to_lowercase();
+        let rows = super::words::count(self.omitted, "more row");
+        (self.omitted > 0)
+            .then(|| format!("Not shown: {rows}. For all of them, run statelab report with --table {name}."))
+    }
+}
+
+/// Marks the best among the eligible cells. Where all cells are equal, none stands out.
+pub(super) fn mark_best<'a>(cells: impl Iterator<Item = (&'a mut Cell, bool)>, best: Best) {
+    let sign = match best {
+        Best::Least => 1.0,
+        Best::Greatest => -1.0,
+    };
+    let known: Vec<_> =
+        cells.filter_map(|(cell, eligible)| Some((sign * cell.value.size()?, eligible, cell))).collect();
+    let least = known.iter().filter(|(_, eligible, _)| *eligible).map(|(size, ..)| *size).reduce(f64::min);
+    if known.iter().any(|(size, ..)| Some(*size) != least) {
+        known.into_iter().for_each(|(size, eligible, cell)| cell.best = eligible && Some(size) == least);
+    }
+}

@@ -1,0 +1,106 @@
+//! Wins, ties and losses between every two strategies.
+
+use super::MAX_ABREAST;
+use crate::record::Status;
+use crate::report::study::{Domain, Strategy};
+use crate::report::table::{Column, Kind, Table, Value};
+use crate::report::words::trimmed;
+use crate::report::{Metric, Options, TableKind};
+
+/// Times and memory within this factor are a tie. Counts tie only when they are equal.
+const TIE_FACTOR: f64 = 1.05;
+
+/// A square, or a row for each pair if the table is `exact` or a square would be too wide.
+pub(in crate::report) fn pairwise(
+    domain: &Domain,
+    options: &Options,
+    exact: bool,
+    most_rows: usize,
+) -> Table {
+    let (strategies, metric) = (&domain.strategies, options.metric);
+    let mut table = if exact || strategies.len() > MAX_ABREAST {
+        as_list(strategies, metric, most_rows)
+    } else {
+        as_square(strategies, metric)
+    };
+    table.title = format!("Wins, ties and losses on {}", domain.name);
+    let margin = match tie_factor(metric) {
+        1.0 => String::new(),
+        factor => format!(" by more than {}%", trimmed((factor - 1.0) * 100.0, 0)),
+    };
+    table.notes.push(format!(
+        "The row's strategy wins an instance if it alone solves it, or does better on {}{margin}. Instances that \
+         neither solved, or that one of them didn't attempt, are not counted.",
+        metric.noun()
+    ));
+    table.notes.extend((metric == Metric::Time).then(|| options.clock.statement().to_owned()));
+    table
+}
+
+fn as_square(strategies: &[Strategy], metric: Metric) -> Table {
+    let mut columns =
+        vec![Column::new("number", "", Kind::Name), Column::new("strategy", "Strategy", Kind::Name)];
+    columns.extend(
+        (1..=strategies.len())
+            .map(|number| Column::new(number.to_string(), format!("vs {number}"), Kind::Tally)),
+    );
+    let mut table = Table::new(TableKind::Pairwise, "pairwise", String::new(), columns);
+    for (number, strategy) in strategies.iter().enumerate() {
+        let tallies: Vec<_> = strategies
+            .iter()
+            .map(|other| (!other.is(strategy)).then(|| tally(strategy, other, metric)))
+            .collect();
+        let cells = tallies.iter().map(|tally| {
+            tally
+                .map_or(Value::Unknown, |[wins, ties, losses]| Value::Text(format!("{wins}–{ties}–{losses}")))
+        });
+        table.push(
+            [Value::text((number + 1).to_string()), Value::strategy(strategy)].into_iter().chain(cells),
+        );
+        for (cell, tally) in table.rows[number].cells[2..].iter_mut().zip(tallies) {
+            cell.best = tally.is_some_and(|[wins, _, losses]| wins > losses);
+        }
+    }
+    table
+}
+
+fn as_list(strategies: &[Strategy], metric: Metric, most_rows: usize) -> Table {
+    let names = [("strategy", "Strategy"), ("against", "Against")]
+        .map(|(key, title)| Column::new(key, title, Kind::Name));
+    let counts = [("wins", "Wins"), ("ties", "Ties"), ("losses", "Losses")]
+        .map(|(key, title)| Column::new(key, title, Kind::Count));
+    let mut table =
+        Table::new(TableKind::Pairwise, "pairwise", String::new(), names.into_iter().chain(counts).collect());
+    let mut pairs = strategies
+        .iter()
+        .flat_map(|one| strategies.iter().filter(|other| !other.is(one)).map(move |other| (one, other)));
+    for (one, other) in pairs.by_ref().take(most_rows) {
+        table.push(
+            [one, other].map(Value::strategy).into_iter().chain(tally(one, other, metric).map(Value::count)),
+        );
+    }
+    table.omitted = pairs.count();
+    table
+}
+
+fn tie_factor(metric: Metric) -> f64 {
+    if Kind::of(metric) == Kind::Count { 1.0 } else { TIE_FACTOR }
+}
+
+/// The wins, ties and losses of `one`.
+fn tally(one: &Strategy, other: &Strategy, metric: Metric) -> [usize; 3] {
+    let mut tally = [0; 3];
+    let attempted = |status: Option<Status>| status.is_some_and(|status| status != Status::Unsupported);
+    for (ours, theirs) in one.outcomes.iter().zip(&other.outcomes) {
+        let result = match (ours.positive(metric), theirs.positive(metric)) {
+            (Some(ours), Some(theirs)) if ours * tie_factor(metric) < theirs => 0,
+            (Some(ours), Some(theirs)) if theirs * tie_factor(metric) < ours => 2,
+            (Some(_), Some(_)) => 1,
+            _ if ours.is_solved() && !theirs.is_solved() && attempted(theirs.status()) => 0,
+            _ if theirs.is_solved() && !ours.is_solved() && attempted(ours.status()) => 2,
+            _ => continue,
+        };
+        tally[result] += 1;
+    }
+    tally
+}

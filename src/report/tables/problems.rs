@@ -1,0 +1,147 @@
+//! Every run that was wrong, crashed, contradicts another or never happened.
+
+use std::collections::BTreeMap;
+
+use crate::record::{Record, Status};
+use crate::report::TableKind;
+use crate::report::study::{Instance, Outcome, Strategy, Study, costs_differ};
+use crate::report::table::{Column, Kind, Table, Value};
+use crate::report::words::{count, list, trimmed, whole};
+
+pub(in crate::report) struct Problems {
+    /// How many runs of each sort; `None` if all is well.
+    pub(in crate::report) headline: Option<String>,
+    pub(in crate::report) table: Table,
+}
+
+/// Gravest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fault {
+    Wrong,
+    Conflicting,
+    Crashed,
+    Missing,
+}
+
+impl Fault {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Wrong => "wrong",
+            Self::Conflicting => "conflicting",
+            Self::Crashed => "crashed",
+            Self::Missing => "missing",
+        }
+    }
+}
+
+/// The runs of one strategy on one instance that share a fault.
+struct Problem<'a> {
+    fault: Fault,
+    domain: &'a str,
+    instance: &'a Instance<'a>,
+    strategy: &'a Strategy<'a>,
+    outcome: &'a Outcome<'a>,
+    runs: usize,
+}
+
+impl Problems {
+    pub(in crate::report) fn new(study: &Study, most_rows: usize) -> Self {
+        let problems = find(study);
+        let mut runs = BTreeMap::<Fault, usize>::new();
+        problems.iter().for_each(|problem| *runs.entry(problem.fault).or_default() += problem.runs);
+        let total = runs.values().sum();
+        let sorts = runs.iter().map(|(fault, &runs)| format!("{} {}", whole(runs as f64), fault.name()));
+        let verb = if total == 1 { "needs" } else { "need" };
+        let headline =
+            (total > 0).then(|| format!("{} {verb} attention: {}.", count(total, "run"), list(sorts, 4)));
+
+        let names = ["Problem", "Domain", "Instance", "Strategy"]
+            .map(|title| Column::new(title.to_lowercase(), title, Kind::Name));
+        let rest = [
+            Column::new("runs", "Runs", Kind::Count).parts(["runs", "repeats"]),
+            Column::new("detail", "Detail", Kind::Prose),
+        ];
+        let title = "Wrong, crashed and missing runs".to_owned();
+        let mut table =
+            Table::new(TableKind::Problems, "problems", title, names.into_iter().chain(rest).collect());
+        for problem in problems.iter().take(most_rows) {
+            table.push([
+                Value::text(problem.fault.name()),
+                Value::text(problem.domain),
+                Value::text(problem.instance.full_name()),
+                Value::strategy(problem.strategy),
+                Value::Share(problem.runs, problem.outcome.planned.max(problem.outcome.runs.len())),
+                Value::text(problem.detail()),
+            ]);
+        }
+        table.omitted = problems.len() - table.rows.len();
+        table.notes.push(headline.clone().unwrap_or_else(|| "There are none.".to_owned()));
+        Self { headline, table }
+    }
+}
+
+fn find<'a>(study: &'a Study<'a>) -> Vec<Problem<'a>> {
+    let mut problems = Vec::new();
+    for domain in &study.domains {
+        for (number, instance) in domain.instances.iter().enumerate() {
+            for strategy in &domain.strategies {
+                let outcome = &strategy.outcomes[number];
+                let runs =
+                    |fault| outcome.runs.iter().filter(|run| fault_of(run, instance) == Some(fault)).count();
+                let faults =
+                    [Fault::Wrong, Fault::Conflicting, Fault::Crashed].map(|fault| (fault, runs(fault)));
+                let faults = faults
+                    .into_iter()
+                    .chain([(Fault::Missing, outcome.missing())])
+                    .filter(|&(_, runs)| runs > 0);
+                problems.extend(faults.map(|(fault, runs)| Problem {
+                    fault,
+                    domain: domain.name,
+                    instance,
+                    strategy,
+                    outcome,
+                    runs,
+                }));
+            }
+        }
+    }
+    problems.sort_by_key(|problem| problem.fault);
+    problems
+}
+
+/// An experiment checks its own rows against each other. Conflicts arise when files are combined or edited.
+fn fault_of(run: &Record, instance: &Instance) -> Option<Fault> {
+    let conflicts = |best: f64| match run.status {
+        Status::Solved => run.cost.is_some_and(|cost| {
+            (run.optimal != Some(false) && costs_differ(cost, best))
+                || run.best_cost.is_some_and(|stated| cost < stated && costs_differ(cost, stated))
+        }),
+        Status::Unsolvable => true,
+        Status::OverBound => run.optimal != Some(false) && run.max_cost.is_some_and(|bound| best <= bound),
+        _ => false,
+    };
+    match run.status {
+        Status::Wrong => Some(Fault::Wrong),
+        Status::Crashed => Some(Fault::Crashed),
+        _ => instance.cost().is_some_and(conflicts).then_some(Fault::Conflicting),
+    }
+}
+
+impl Problem<'_> {
+    fn detail(&self) -> String {
+        let Some(run) = self.outcome.runs.iter().find(|run| fault_of(run, self.instance) == Some(self.fault))
+        else {
+            return String::new();
+        };
+        if self.fault != Fault::Conflicting {
+            return run.detail.clone();
+        }
+        let claim = run.cost.map_or(run.status.to_string(), |cost| format!("cost {}", trimmed(cost, 8)));
+        let other = self
+            .instance
+            .cost()
+            .filter(|&best| run.cost.is_none_or(|cost| costs_differ(cost, best)))
+            .or(run.best_cost);
+        format!("{claim}, but the records also give cost {}", trimmed(other.unwrap_or_default(), 8))
+    }
+}

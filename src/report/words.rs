@@ -1,0 +1,134 @@
+//! Numbers and lists as people read them.
+
+use std::cmp::Ordering;
+
+/// Three significant digits, and every digit of a larger whole part.
+pub(super) fn significant(value: f64) -> String {
+    if value == 0.0 {
+        return "0".to_owned();
+    }
+    // The nudge keeps 9.996 from printing as 10.00.
+    let decimals = (2.0 - (value.abs() * 1.0005).log10().floor()).clamp(0.0, 9.0) as usize;
+    if decimals == 0 { whole(value) } else { format!("{value:.decimals$}") }
+}
+
+/// Rounded, with commas between thousands.
+pub(super) fn whole(value: f64) -> String {
+    let mut text = format!("{:.0}", value.round());
+    let mut end = text.len();
+    while end > 3 {
+        end -= 3;
+        text.insert(end, ',');
+    }
+    text
+}
+
+/// At most `decimals` places, without trailing zeros.
+pub(super) fn trimmed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
+}
+
+pub(super) fn duration(seconds: f64) -> String {
+    if seconds < 1.0 {
+        format!("{} ms", significant(seconds * 1e3))
+    } else {
+        format!("{} s", significant(seconds))
+    }
+}
+
+pub(super) fn bytes(bytes: f64) -> String {
+    let mebibytes = bytes / f64::from(1 << 20);
+    if mebibytes < 1024.0 {
+        format!("{} MiB", trimmed(mebibytes, 2))
+    } else {
+        format!("{} GiB", trimmed(mebibytes / 1024.0, 2))
+    }
+}
+
+/// "1 instance", "2 instances".
+pub(super) fn count(number: usize, noun: &str) -> String {
+    match (number, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{} {stem}ies", whole(number as f64)),
+        _ => format!("{} {noun}s", whole(number as f64)),
+    }
+}
+
+/// "a, b and c", or "a, b and 7 more" past `most` items.
+pub(super) fn list<S: ToString>(items: impl IntoIterator<Item = S>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    let more = items.count();
+    let last =
+        if more > 0 { format!("{} more", whole(more as f64)) } else { shown.pop().unwrap_or_default() };
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// At most `most` characters, with an ellipsis for the middle: names often differ only at their ends.
+pub(super) fn clipped(text: &str, most: usize) -> String {
+    let length = text.chars().count();
+    if length <= most {
+        return text.to_owned();
+    }
+    let tail = (most - 1) / 2;
+    text.chars().take(most - 1 - tail).chain(['…']).chain(text.chars().skip(length - tail)).collect()
+}
+
+/// Letters, digits and hyphens only: safe as a file name, a LaTeX label and an HTML id.
+pub(super) fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let slug: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(40).collect();
+    if slug.is_empty() { "x".to_owned() } else { slug }
+}
+
+/// Orders `maze2` before `maze10`.
+pub(super) fn natural_order(left: &str, right: &str) -> Ordering {
+    fn chunks(text: &str) -> impl Iterator<Item = (usize, &[u8])> {
+        text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|chunk| {
+            let digits = &chunk[chunk.iter().take_while(|&&byte| byte == b'0').count()..];
+            if chunk[0].is_ascii_digit() { (digits.len(), digits) } else { (usize::MAX, chunk) }
+        })
+    }
+    chunks(left).cmp(chunks(right)).then_with(|| left.cmp(right))
+}
+
+/// A parameter's value as a number, if it is one.
+pub(super) fn number(text: &str) -> Option<f64> {
+    text.replace(',', ".").parse().ok().filter(|value: &f64| value.abs() < 1e18)
+}
+
+/// Orders a parameter's values: numbers by size, then other text naturally.
+pub(super) fn value_order(left: &str, right: &str) -> Ordering {
+    let size = |text| number(text).unwrap_or(f64::INFINITY);
+    size(left).total_cmp(&size(right)).then_with(|| natural_order(left, right))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_three_digits_across_a_power_of_ten() {
+        let printed = [0.0, 0.012345, 0.99996, 9.994, 9.996, 99.96, 1234567.8].map(significant);
+        assert_eq!(printed, ["0", "0.0123", "1.00", "9.99", "10.0", "100", "1,234,568"]);
+    }
+
+    #[test]
+    fn names_and_values_sort_as_people_expect() {
+        let mut names = ["m10", "16x16", "m9", "0.5", "8x8", "0.25", "m09"];
+        names.sort_by(|a, b| value_order(a, b));
+        assert_eq!(names, ["0.25", "0.5", "8x8", "16x16", "m09", "m9", "m10"]);
+    }
+
+    #[test]
+    fn long_lists_and_names_are_cut() {
+        assert_eq!([1, 3, 5].map(|n| list(1..=n, 3)), ["1", "1, 2 and 3", "1, 2, 3 and 2 more"]);
+        assert_eq!(clipped("abcdéfghij", 6), "abc…ij");
+    }
+}
