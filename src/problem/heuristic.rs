@@ -1,0 +1,38 @@
+//! Estimates of the cost that remains.
+
+use super::Cost;
+
+/// The estimate for a state from which the target can't be reached. Searches drop such states.
+pub const UNREACHABLE: Cost = Cost::MAX;
+
+/// What a heuristic promises about its estimates, from weakest to strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Guarantee {
+    /// It may overestimate, so plans may be longer than the optimum.
+    Inadmissible,
+    /// It never overestimates.
+    Admissible,
+    /// It never overestimates, and no move lowers it by more than the move's cost.
+    Consistent,
+}
+
+/// Estimates the cost between a state and one target: the goals, or the start for a backward search.
+/// Any `Fn(K) -> Cost` is one.
+pub trait Heuristic<K>: Sync {
+    /// The estimate for `key`, or [`UNREACHABLE`].
+    fn estimate(&self, key: K) -> Cost;
+
+    /// The estimate for `child`, one move from `parent`. Override it where the parent's estimate saves work.
+    #[inline(always)]
+    fn update(&self, parent: K, parent_estimate: Cost, child: K) -> Cost {
+        let _ = (parent, parent_estimate);
+        self.estimate(child)
+    }
+}
+
+impl<K, F: Fn(K) -> Cost + Sync> Heuristic<K> for F {
+    #[inline(always)]
+    fn estimate(&self, key: K) -> Cost {
+        self(key)
+    }
+}

@@ -1,0 +1,80 @@
+//! Breadth-first search, on one thread or many.
+
+use super::store::{Side, Sweep, Sweeper};
+use super::{Aim, Found, Guide, Plan, Run, Stop, Store, Strategy};
+use crate::problem::{Direction, GoalSet, Problem};
+
+/// Breadth-first search: `bfs` and `par-bfs`. It finishes the layer in which it meets a goal, so its
+/// counters and its plan are the same for every store and thread count.
+///
+/// ```
+/// use statelab::problem::from_fn;
+/// use statelab::search::{Bfs, Search};
+///
+/// let ring = from_fn(0_u32, |n| [((n + 1) % 10, 1), ((n + 9) % 10, 1)], |n| n == 7).with_unit_costs();
+/// let report = Search::new(&ring).run(&Bfs::new().threads(2));
+/// assert_eq!(report.plan().unwrap().states, [0, 9, 8, 7]);
+/// assert_eq!(report.counters.expanded, 5); // the states at depths 0, 1 and 2
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Bfs {
+    sweeper: Sweeper,
+}
+
+impl Bfs {
+    /// Sequential search on a hash table.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses how visited states are held.
+    #[must_use]
+    pub fn store(mut self, store: Store) -> Self {
+        self.sweeper.store = store;
+        self
+    }
+
+    /// Shares each large layer among this many threads.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.sweeper.threads = Some(threads);
+        self
+    }
+}
+
+impl Strategy for Bfs {
+    fn search<P: Problem>(&self, problem: &P, _: &impl Guide<P>, run: &mut Run<'_>) -> Found<P::Key> {
+        self.sweeper.run(problem, FromStart, run)
+    }
+}
+
+struct FromStart;
+
+impl Sweep for FromStart {
+    fn sweep<P: Problem, S: Side<P>>(
+        self,
+        problem: &P,
+        begin: impl Fn(Direction, &[P::Key], &mut Run<'_>) -> Result<S, Stop>,
+        run: &mut Run<'_>,
+    ) -> Found<P::Key> {
+        let goals = problem.as_goal_set().map(GoalSet::goals);
+        let mut side = begin(Direction::Forward, &[problem.start()], run)?;
+        while side.width() > 0 {
+            run.note_stored(side.stored());
+            if run.aim == Aim::Plan {
+                let goal = match &goals {
+                    Some(goals) if goals.len() as u64 <= side.width() => side.search_list(goals),
+                    _ => side.search_frontier(|key| problem.is_goal(key)),
+                };
+                if let Some(goal) = goal.chosen() {
+                    return Ok(Some(Plan::of_unit_moves(side.path_to(goal))));
+                }
+            }
+            if side.depth() >= run.budget().max_cost() {
+                return Err(Stop::OverBound);
+            }
+            side.advance(run)?;
+        }
+        Ok(None)
+    }
+}

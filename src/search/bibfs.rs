@@ -1,0 +1,113 @@
+//! Bidirectional breadth-first search, on one thread or many.
+//!
+//! Each turn expands one whole layer. Before it, no state is on both sides, so no plan is as short as
+//! the two depths together; after it, any state on both sides gives a plan of exactly that length.
+//! Alternating single states instead can meet on a plan that is one step too long.
+
+use super::store::{Side, Sweep, Sweeper};
+use super::{Found, Guide, Plan, Run, Stop, Store, Strategy, backward_roots};
+use crate::problem::{Cost, Direction, Problem};
+
+/// Bidirectional breadth-first search: `bibfs` and `par-bibfs`. It expands the smaller frontier, the
+/// forward one on a tie, and stops when the sides meet or either is exhausted.
+///
+/// ```
+/// use statelab::problem::{Cost, GoalSet, Problem};
+/// use statelab::search::{BiBfs, Search};
+///
+/// /// Flip one bit a move until all ten are set.
+/// struct Switches;
+///
+/// impl Problem for Switches {
+///     type Key = u16;
+///     fn start(&self) -> u16 { 0 }
+///     fn is_goal(&self, key: u16) -> bool { key == 1023 }
+///     fn successors(&self, key: u16, mut visit: impl FnMut(u16, Cost)) {
+///         (0..10).for_each(|bit| visit(key ^ 1 << bit, 1));
+///     }
+///     fn has_unit_costs(&self) -> bool { true }
+///     fn is_reversible(&self) -> bool { true }
+///     fn as_goal_set(&self) -> Option<&impl GoalSet<u16>> { Some(self) }
+/// }
+///
+/// impl GoalSet<u16> for Switches {
+///     fn goals(&self) -> Vec<u16> { vec![1023] }
+/// }
+///
+/// let report = Search::new(&Switches).run(&BiBfs::new());
+/// assert_eq!(report.plan().unwrap().cost, 10);
+/// assert_eq!(report.backward_layers, [1, 10, 45, 120, 210, 252]);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct BiBfs {
+    sweeper: Sweeper,
+    backward_depth: Option<Cost>,
+}
+
+impl BiBfs {
+    /// Sequential search on hash tables.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses how visited states are held.
+    #[must_use]
+    pub fn store(mut self, store: Store) -> Self {
+        self.sweeper.store = store;
+        self
+    }
+
+    /// Shares each large layer among this many threads.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.sweeper.threads = Some(threads);
+        self
+    }
+
+    /// Fixes the split: first this many layers backward, then forward until the sides meet.
+    #[must_use]
+    pub fn backward_depth(mut self, depth: Cost) -> Self {
+        self.backward_depth = Some(depth);
+        self
+    }
+}
+
+impl Strategy for BiBfs {
+    fn search<P: Problem>(&self, problem: &P, _: &impl Guide<P>, run: &mut Run<'_>) -> Found<P::Key> {
+        self.sweeper.run(problem, self, run)
+    }
+}
+
+impl Sweep for &BiBfs {
+    fn sweep<P: Problem, S: Side<P>>(
+        self,
+        problem: &P,
+        begin: impl Fn(Direction, &[P::Key], &mut Run<'_>) -> Result<S, Stop>,
+        run: &mut Run<'_>,
+    ) -> Found<P::Key> {
+        let goals = backward_roots(problem)?;
+        let mut forward = begin(Direction::Forward, &[problem.start()], run)?;
+        let mut backward = begin(Direction::Backward, &goals, run)?;
+        while forward.width() > 0 && backward.width() > 0 {
+            // The sides first meet in both frontiers, so scanning the smaller one is enough.
+            let backward_is_smaller = backward.width() < forward.width();
+            let (smaller, larger) =
+                if backward_is_smaller { (&backward, &forward) } else { (&forward, &backward) };
+            let meeting = smaller.search_frontier(|key| larger.contains(key));
+            run.note_stored(forward.stored() + backward.stored() - meeting.count());
+            if let Some(middle) = meeting.chosen() {
+                let mut states = forward.path_to(middle);
+                states.extend(backward.path_to(middle).into_iter().rev().skip(1));
+                return Ok(Some(Plan::of_unit_moves(states)));
+            }
+            if forward.depth() + backward.depth() >= run.budget().max_cost() {
+                return Err(Stop::OverBound);
+            }
+            let go_backward =
+                self.backward_depth.map_or(backward_is_smaller, |depth| backward.depth() < depth);
+            if go_backward { backward.advance(run)? } else { forward.advance(run)? }
+        }
+        run.note_stored(forward.stored() + backward.stored());
+        Ok(None)
+    }
+}

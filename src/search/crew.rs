@@ -1,0 +1,83 @@
+//! The threads of one search.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::Stop;
+
+/// The most threads that a strategy takes.
+pub(crate) const MAX_THREADS: usize = 1024;
+
+/// The calling thread and a rayon pool of helpers. The pool starts with the first job that is worth
+/// sharing, so a small search pays nothing for threads.
+pub(crate) struct Crew {
+    threads: usize,
+    helpers: OnceLock<Option<ThreadPool>>,
+}
+
+/// The items of a job, handed out in runs as workers ask, so that a slow thread delays no other.
+pub(crate) struct Tasks {
+    next: AtomicUsize,
+    items: usize,
+    grain: usize,
+}
+
+impl Tasks {
+    /// The next items to work on.
+    pub(crate) fn claim(&self) -> Option<Range<usize>> {
+        let first = self.next.fetch_add(self.grain, Relaxed);
+        (first < self.items).then(|| first..self.items.min(first + self.grain))
+    }
+}
+
+impl Crew {
+    pub(crate) fn new(threads: usize) -> Self {
+        Self { threads: threads.clamp(1, MAX_THREADS), helpers: OnceLock::new() }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Has each of `workers`, on a thread of its own, claim runs of `grain` out of `items` until none
+    /// is left. One worker's failure ends the others' work too.
+    pub(crate) fn share<W: Send>(
+        &self,
+        workers: &mut [W],
+        items: usize,
+        grain: usize,
+        work: impl Fn(&mut W, &Tasks) -> Result<(), Stop> + Sync,
+    ) -> Result<(), Stop> {
+        let tasks = Tasks { next: AtomicUsize::new(0), items, grain: grain.max(1) };
+        let engaged = workers.len().min(self.threads).min(items.div_ceil(tasks.grain));
+        if engaged <= 1 {
+            return work(&mut workers[0], &tasks);
+        }
+        let workers: Vec<Mutex<&mut W>> = workers[..engaged].iter_mut().map(Mutex::new).collect();
+        let failure = OnceLock::new();
+        self.on_threads(engaged, &|index| {
+            let mut worker = workers[index].lock().expect("only this thread takes this worker");
+            if let Err(stop) = work(&mut worker, &tasks) {
+                tasks.next.store(items, Relaxed);
+                failure.get_or_init(|| stop);
+            }
+        });
+        failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// Not generic, so that rayon's machinery is compiled once.
+    fn on_threads(&self, count: usize, work: &(dyn Fn(usize) + Sync)) {
+        let start_pool = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
+        // If the system refuses threads, the caller claims every task itself.
+        let Some(helpers) = self.helpers.get_or_init(start_pool) else { return work(0) };
+        helpers.in_place_scope(|scope| {
+            for index in 1..count {
+                scope.spawn(move |_| work(index));
+            }
+            work(0);
+        });
+    }
+}

@@ -1,0 +1,156 @@
+//! The allocator behind every search table.
+//!
+//! It counts bytes against the run's limit and refuses what would pass it, so a table that can't grow
+//! is an ordinary error and the counters survive. It also asks for huge pages under large blocks.
+
+use std::alloc::Layout;
+use std::ptr::NonNull;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use allocator_api2::alloc::{AllocError, Allocator, Global};
+use allocator_api2::collections::TryReserveError;
+
+use super::Stop;
+use crate::system::advise_huge_pages;
+
+/// A vector that counts against the memory limit. Grow it with `try_reserve` or [`TryPush`].
+pub(crate) type Buffer<T> = allocator_api2::vec::Vec<T, Memory>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Memory(Arc<Ledger>);
+
+#[derive(Debug)]
+struct Ledger {
+    held: AtomicUsize,
+    limit: usize,
+}
+
+/// A type for which all-zero bytes are a valid value.
+///
+/// # Safety
+/// They must be.
+pub(crate) unsafe trait Zeroable {}
+
+macro_rules! zeroable {
+    ($($integer:ty),*) => {$(
+        // SAFETY: zero is an integer.
+        unsafe impl Zeroable for $integer {}
+    )*};
+}
+zeroable!(u8, u16, u32, u64, AtomicU64);
+
+// SAFETY: an array has no bytes but its elements'.
+unsafe impl<T: Zeroable, const N: usize> Zeroable for [T; N] {}
+
+impl Memory {
+    pub(super) fn new(limit: Option<u64>) -> Self {
+        let limit = limit.and_then(|bytes| usize::try_from(bytes).ok()).unwrap_or(usize::MAX);
+        Self(Arc::new(Ledger { held: AtomicUsize::new(0), limit }))
+    }
+
+    pub(super) fn charge(&self, bytes: usize) -> Result<(), Stop> {
+        let within_limit = |held: usize| held.checked_add(bytes).filter(|&total| total <= self.0.limit);
+        self.0.held.fetch_update(Relaxed, Relaxed, within_limit).map(drop).map_err(|_| Stop::MemoryLimit)
+    }
+
+    fn release(&self, bytes: usize) {
+        self.0.held.fetch_sub(bytes, Relaxed);
+    }
+
+    pub(crate) fn buffer<T>(&self) -> Buffer<T> {
+        Buffer::new_in(self.clone())
+    }
+
+    pub(crate) fn filled<T: Clone>(&self, value: T, len: usize) -> Result<Buffer<T>, Stop> {
+        let mut buffer = self.buffer();
+        buffer.try_reserve_exact(len)?;
+        buffer.resize(len, value);
+        Ok(buffer)
+    }
+
+    /// A table of zeros whose pages cost nothing until they are touched.
+    pub(crate) fn zeroed<T: Zeroable>(&self, len: u64) -> Result<Buffer<T>, Stop> {
+        let len = usize::try_from(len).map_err(|_| Stop::MemoryLimit)?;
+        let layout = Layout::array::<T>(len).map_err(|_| Stop::MemoryLimit)?;
+        let block = self.allocate_zeroed(layout).map_err(|_| Stop::MemoryLimit)?;
+        // SAFETY: the block is this allocator's, has the layout of `len` elements, and zeros are a valid `T`.
+        Ok(unsafe { Buffer::from_raw_parts_in(block.cast().as_ptr(), len, len, self.clone()) })
+    }
+
+    fn metered(&self, bytes: usize, allocate: impl FnOnce() -> Block) -> Block {
+        self.charge(bytes).map_err(|_| AllocError)?;
+        allocate()
+            .inspect(|block| advise_huge_pages(block.cast().as_ptr(), block.len()))
+            .inspect_err(|_| self.release(bytes))
+    }
+}
+
+type Block = Result<NonNull<[u8]>, AllocError>;
+
+// SAFETY: every block comes from `Global` and goes back to it; this only keeps count.
+unsafe impl Allocator for Memory {
+    fn allocate(&self, layout: Layout) -> Block {
+        self.metered(layout.size(), || Global.allocate(layout))
+    }
+
+    fn allocate_zeroed(&self, layout: Layout) -> Block {
+        self.metered(layout.size(), || Global.allocate_zeroed(layout))
+    }
+
+    unsafe fn grow(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Block {
+        // SAFETY: the caller's promises about the block are the ones that `Global` asks for.
+        self.metered(new.size() - old.size(), || unsafe { Global.grow(block, old, new) })
+    }
+
+    unsafe fn shrink(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Block {
+        // SAFETY: as in `grow`.
+        unsafe { Global.shrink(block, old, new) }.inspect(|_| self.release(old.size() - new.size()))
+    }
+
+    unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
+        self.release(layout.size());
+        // SAFETY: as in `grow`.
+        unsafe { Global.deallocate(block, layout) }
+    }
+}
+
+/// `push` that reports the memory limit instead of aborting.
+pub(crate) trait TryPush<T> {
+    fn try_push(&mut self, value: T) -> Result<(), Stop>;
+}
+
+impl<T> TryPush<T> for Buffer<T> {
+    #[inline(always)]
+    fn try_push(&mut self, value: T) -> Result<(), Stop> {
+        if self.len() == self.capacity() {
+            self.try_reserve(1)?;
+        }
+        self.push(value);
+        Ok(())
+    }
+}
+
+#[doc(hidden)]
+impl From<TryReserveError> for Stop {
+    fn from(_: TryReserveError) -> Self {
+        Self::MemoryLimit
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Memory, Stop, TryPush};
+
+    #[test]
+    fn freed_tables_make_room_again() {
+        let memory = Memory::new(Some(1000));
+        let table = memory.zeroed::<u64>(100).unwrap();
+        assert_eq!(table.as_slice(), [0; 100]);
+        assert_eq!(memory.zeroed::<u64>(100).unwrap_err(), Stop::MemoryLimit);
+        drop(table);
+        let mut list = memory.buffer();
+        assert_eq!((0..1000_u64).try_for_each(|n| list.try_push(n)), Err(Stop::MemoryLimit));
+        assert_eq!(list.len(), 64);
+    }
+}

@@ -1,0 +1,41 @@
+//! Open lists: the states that a best-first search has yet to expand, least f first.
+
+mod buckets;
+mod weighted;
+
+pub(super) use buckets::Buckets;
+pub(super) use weighted::Weighted;
+
+use super::{Memory, Stop};
+use crate::problem::Cost;
+
+/// Which of the open states with the least f goes first. Among equal f and g, the one pushed last does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tie {
+    /// The one farthest from the start, which the heuristic thinks nearest the goal.
+    #[default]
+    HighG,
+    /// The one nearest the start.
+    LowG,
+}
+
+/// An open state: `g` is the cost of reaching it, and `f` is that plus its estimate.
+#[derive(Clone, Copy)]
+pub(super) struct Node<K> {
+    pub(super) key: K,
+    pub(super) g: Cost,
+    pub(super) f: Cost,
+}
+
+/// A priority queue that takes any f at any time, as an inconsistent heuristic demands.
+pub(super) trait OpenList<K> {
+    fn new(tie: Tie, memory: &Memory) -> Self;
+
+    fn push(&mut self, node: Node<K>) -> Result<(), Stop>;
+
+    fn pop(&mut self) -> Option<Node<K>>;
+
+    /// A key that will be popped soon, worth prefetching.
+    fn upcoming(&self) -> Option<K>;
+}

@@ -1,0 +1,115 @@
+//! What a search gives back.
+
+use std::time::Duration;
+
+use crate::problem::Cost;
+
+/// A way from the start to a goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Plan<S> {
+    /// Every state on the way, the start and the goal included.
+    pub states: Vec<S>,
+    /// The sum of the moves' costs.
+    pub cost: Cost,
+}
+
+impl<S> Plan<S> {
+    /// A plan through `states` that costs `cost`.
+    pub fn new(states: Vec<S>, cost: Cost) -> Self {
+        Self { states, cost }
+    }
+
+    /// A plan in which every move costs 1.
+    pub(crate) fn of_unit_moves(states: Vec<S>) -> Self {
+        Self { cost: states.len() as Cost - 1, states }
+    }
+
+    pub(crate) fn map<T>(self, convert: impl FnMut(S) -> T) -> Plan<T> {
+        Plan { states: self.states.into_iter().map(convert).collect(), cost: self.cost }
+    }
+}
+
+/// Why a search ended without an answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// No plan costs at most the bound; a dearer one may exist.
+    #[error("no plan is within the cost bound")]
+    OverBound,
+    /// The time limit passed.
+    #[error("the time limit was reached")]
+    TimeLimit,
+    /// The search's tables would outgrow the memory limit.
+    #[error("the memory limit was reached")]
+    MemoryLimit,
+    /// The search would expand more states than the node limit.
+    #[error("the node limit was reached")]
+    NodeLimit,
+    /// The strategy can't search this problem, for the reason given.
+    #[error("unsupported: {0}")]
+    Unsupported(String),
+}
+
+impl Stop {
+    /// [`Unsupported`](Self::Unsupported) for want of a capability, such as "predecessors".
+    pub fn needs(capability: &str) -> Self {
+        Self::Unsupported(format!("needs {capability}, which this problem lacks"))
+    }
+}
+
+/// What a strategy returns: a plan, `None` if it proved that there is none, or why it stopped.
+pub type Found<S> = Result<Option<Plan<S>>, Stop>;
+
+/// How a search ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome<S> {
+    /// It found this plan.
+    Solved(Plan<S>),
+    /// It proved that no plan exists.
+    Unsolvable,
+    /// It ended without an answer.
+    Stopped(Stop),
+}
+
+/// The work that a search did. `docs/counters.md` has the exact rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// States whose successors were generated. The goal is not expanded.
+    pub expanded: u64,
+    /// Successors produced, duplicates included.
+    pub generated: u64,
+    /// The most distinct states held at once.
+    pub stored: u64,
+    /// Expansions with f below the optimal cost, where the strategy has an f and found the optimum.
+    pub expanded_below_optimal: Option<u64>,
+}
+
+/// The outcome of a search with its measurements.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report<S> {
+    /// How the search ended.
+    pub outcome: Outcome<S>,
+    /// The work done, also when a limit ended it.
+    pub counters: Counters,
+    /// The time spent building heuristics and tables.
+    pub setup_time: Duration,
+    /// The time spent searching.
+    pub search_time: Duration,
+    /// The number of states at each depth from the start, for strategies that work in layers.
+    pub forward_layers: Vec<u64>,
+    /// The same from the goals.
+    pub backward_layers: Vec<u64>,
+}
+
+impl<S> Report<S> {
+    /// The plan, if one was found.
+    pub fn plan(&self) -> Option<&Plan<S>> {
+        match &self.outcome {
+            Outcome::Solved(plan) => Some(plan),
+            _ => None,
+        }
+    }
+}

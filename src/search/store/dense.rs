@@ -1,0 +1,286 @@
+//! A side held in bit tables, with three bits for each rank however wide the frontier.
+//!
+//! A layer takes two passes. The first walks the frontier in rank order, which keeps successors close
+//! in memory, and sets their bits in `seen`; threads read a bit before they write it, so a repeat costs
+//! no atomic operation. The second finds the new frontier a word at a time, as the difference between
+//! `seen` and its copy from the layer before. Both skip blocks in which nothing happened, so a deep
+//! search with narrow layers doesn't pay for the whole table at every depth.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::{Course, Matches, Side, Tally};
+use crate::problem::{Cost, Problem, Ranking};
+use crate::search::crew::Tasks;
+use crate::search::run::WORK_PER_CHECK;
+use crate::search::{Aim, Budget, Buffer, Run, Stop};
+
+/// A block is as many words as one word has bits, so one summary word covers it.
+const WORDS_PER_BLOCK: usize = 64;
+
+type Bits = Buffer<AtomicU64>;
+
+pub(super) struct Dense<'a, P, R> {
+    course: Course<'a, P>,
+    ranking: &'a R,
+    seen: Bits,
+    /// `seen` as it was when the layer began.
+    settled: Bits,
+    frontier: Bits,
+    /// A bit for each block in which `seen` has changed during this layer.
+    touched: Bits,
+    /// For each block, which of its words hold some of the frontier. Other words of `frontier` are stale.
+    frontier_words: Bits,
+    /// The blocks that hold some of the frontier.
+    blocks: Vec<usize>,
+    /// Each state's [`label`](Self::label), one table for each binary digit. Kept only for plans.
+    labels: Vec<Bits>,
+    workers: Vec<Worker>,
+    depth: Cost,
+    width: u64,
+    stored: u64,
+}
+
+/// Aligned so that two threads never write to one cache line.
+#[derive(Clone, Default)]
+#[repr(align(128))]
+struct Worker {
+    tally: Tally,
+    fresh: u64,
+}
+
+/// The positions of a word's set bits, added to 64 times `index`.
+#[inline(always)]
+fn ones(index: usize, mut word: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        (word != 0).then(|| {
+            let bit = word.trailing_zeros();
+            word &= word - 1;
+            index as u64 * 64 + u64::from(bit)
+        })
+    })
+}
+
+#[inline(always)]
+fn is_set(bits: &[AtomicU64], position: u64) -> bool {
+    bits[(position / 64) as usize].load(Relaxed) >> (position % 64) & 1 != 0
+}
+
+/// Sets bits in a word; atomically only if other threads may write to it too.
+#[inline(always)]
+fn set(word: &AtomicU64, bits: u64, shared: bool) {
+    if shared {
+        word.fetch_or(bits, Relaxed);
+    } else {
+        word.store(word.load(Relaxed) | bits, Relaxed);
+    }
+}
+
+impl<'a, P: Problem, R: Ranking<P::Key>> Dense<'a, P, R> {
+    pub(super) fn new(
+        course: Course<'a, P>,
+        ranking: &'a R,
+        roots: &[P::Key],
+        run: &mut Run<'_>,
+    ) -> Result<Self, Stop> {
+        let memory = run.budget().memory();
+        let blocks = ranking.rank_count().div_ceil(64 * WORDS_PER_BLOCK as u64);
+        let table = || memory.zeroed(blocks * WORDS_PER_BLOCK as u64);
+        let mut side = Self {
+            seen: table()?,
+            settled: table()?,
+            frontier: table()?,
+            touched: memory.zeroed(blocks.div_ceil(64))?,
+            frontier_words: memory.zeroed(blocks)?,
+            blocks: Vec::new(),
+            labels: Vec::new(),
+            workers: vec![Worker::default(); course.crew.threads()],
+            depth: 0,
+            width: 0,
+            stored: 0,
+            course,
+            ranking,
+        };
+        roots.iter().for_each(|&root| mark(&side.seen, &side.touched, ranking.rank(root), false));
+        side.settle(run)?;
+        Ok(side)
+    }
+
+    /// What is remembered of a depth; never zero. Where moves are reversible, a state's neighbours are
+    /// at most one layer away, so the depth modulo 3 tells them apart.
+    fn label(&self, depth: Cost) -> u64 {
+        1 + if self.course.problem.is_reversible() { depth % 3 } else { depth }
+    }
+
+    /// The states of one word that carry `label`.
+    fn labelled(&self, word: usize, label: u64) -> u64 {
+        let digits = self.labels.iter().enumerate();
+        digits.fold(!0, |all, (digit, table)| {
+            let bits = table[word].load(Relaxed);
+            all & if label >> digit & 1 != 0 { bits } else { !bits }
+        })
+    }
+
+    /// The ranks of the frontier in one of its blocks.
+    #[inline(always)]
+    fn frontier_in(&self, block: usize) -> impl Iterator<Item = u64> {
+        ones(block, self.frontier_words[block].load(Relaxed))
+            .flat_map(|word| ones(word as usize, self.frontier[word as usize].load(Relaxed)))
+    }
+
+    fn expand(&self, tally: &mut Tally, tasks: &Tasks, shared: bool, budget: &Budget) -> Result<(), Stop> {
+        let Course { problem, direction, .. } = self.course;
+        let (seen, touched) = (self.seen.as_slice(), self.touched.as_slice());
+        let mut next_check = WORK_PER_CHECK;
+        while let Some(range) = tasks.claim() {
+            for rank in self.blocks[range].iter().flat_map(|&block| self.frontier_in(block)) {
+                let mut generated = 0;
+                self.ranking.neighbour_ranks(problem, direction, rank, |next| {
+                    generated += 1;
+                    mark(seen, touched, next, shared);
+                });
+                tally.expanded += 1;
+                tally.generated += generated;
+                if tally.generated >= next_check {
+                    next_check = tally.generated + WORK_PER_CHECK;
+                    budget.check_time()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the states seen since the last call the frontier.
+    fn settle(&mut self, run: &mut Run<'_>) -> Result<(), Stop> {
+        let label = if run.aim == Aim::Plan { self.label(self.depth) } else { 0 };
+        if label >> self.labels.len() != 0 {
+            self.labels.push(run.budget().memory().zeroed(self.seen.len() as u64)?);
+        }
+        self.blocks.clear();
+        for (index, flags) in self.touched.iter_mut().map(AtomicU64::get_mut).enumerate() {
+            if *flags != 0 {
+                self.blocks.extend(ones(index, std::mem::take(flags)).map(|block| block as usize));
+            }
+        }
+
+        let mut workers = std::mem::take(&mut self.workers);
+        let threads = self.course.threads_for(self.blocks.len() as u64 * 4);
+        let grain = self.blocks.len() / (8 * threads);
+        self.course.crew.share(&mut workers[..threads], self.blocks.len(), grain, |worker, tasks| {
+            while let Some(range) = tasks.claim() {
+                worker.fresh +=
+                    self.blocks[range].iter().map(|&block| self.settle_block(block, label)).sum::<u64>();
+            }
+            Ok(())
+        })?;
+        self.width = workers.iter_mut().map(|worker| std::mem::take(&mut worker.fresh)).sum();
+        self.workers = workers;
+        self.stored += self.width;
+        run.record_layer(self.course.direction, self.width);
+        Ok(())
+    }
+
+    /// Gives the number of new states in the block. No other thread touches it meanwhile.
+    fn settle_block(&self, block: usize, label: u64) -> u64 {
+        let words = block * WORDS_PER_BLOCK..(block + 1) * WORDS_PER_BLOCK;
+        let mut changed = 0;
+        for (index, (seen, settled)) in self.seen[words.clone()].iter().zip(&self.settled[words]).enumerate()
+        {
+            changed |= u64::from(seen.load(Relaxed) != settled.load(Relaxed)) << index;
+        }
+        self.frontier_words[block].store(changed, Relaxed);
+        let mut count = 0;
+        for word in ones(block, changed).map(|word| word as usize) {
+            let seen = self.seen[word].load(Relaxed);
+            let fresh = seen ^ self.settled[word].load(Relaxed);
+            self.settled[word].store(seen, Relaxed);
+            self.frontier[word].store(fresh, Relaxed);
+            ones(0, label).for_each(|digit| set(&self.labels[digit as usize][word], fresh, false));
+            count += u64::from(fresh.count_ones());
+        }
+        count
+    }
+
+    fn add_matches(
+        &self,
+        ranks: impl Iterator<Item = u64>,
+        test: impl Fn(P::Key) -> bool,
+        to: &mut Matches<P::Key>,
+    ) {
+        ranks.map(|rank| self.ranking.unrank(rank)).filter(|&key| test(key)).for_each(|key| to.add(key));
+    }
+}
+
+#[inline(always)]
+fn mark(seen: &[AtomicU64], touched: &[AtomicU64], rank: u64, shared: bool) {
+    if !is_set(seen, rank) {
+        set(&seen[(rank / 64) as usize], 1 << (rank % 64), shared);
+        let block = rank / (64 * WORDS_PER_BLOCK as u64);
+        if !is_set(touched, block) {
+            set(&touched[(block / 64) as usize], 1 << (block % 64), shared);
+        }
+    }
+}
+
+impl<P: Problem, R: Ranking<P::Key>> Side<P> for Dense<'_, P, R> {
+    fn depth(&self) -> Cost {
+        self.depth
+    }
+
+    fn width(&self) -> u64 {
+        self.width
+    }
+
+    fn stored(&self) -> u64 {
+        self.stored
+    }
+
+    fn contains(&self, key: P::Key) -> bool {
+        is_set(&self.seen, self.ranking.rank(key))
+    }
+
+    fn advance(&mut self, run: &mut Run<'_>) -> Result<(), Stop> {
+        run.admit_layer(self.width)?;
+        let (threads, budget) = (self.course.threads_for(self.width), run.budget());
+        let mut workers = std::mem::take(&mut self.workers);
+        let grain = self.blocks.len() / (32 * threads);
+        let expanded =
+            self.course.crew.share(&mut workers[..threads], self.blocks.len(), grain, |worker, tasks| {
+                self.expand(&mut worker.tally, tasks, threads > 1, budget)
+            });
+        workers.iter_mut().for_each(|worker| worker.tally.move_into(run));
+        self.workers = workers;
+        expanded?;
+        self.depth += 1;
+        self.settle(run)
+    }
+
+    fn search_frontier(&self, test: impl Fn(P::Key) -> bool + Sync) -> Matches<P::Key> {
+        self.course.gather(self.width, self.blocks.len(), &|range, matches| {
+            self.add_matches(
+                self.blocks[range].iter().flat_map(|&block| self.frontier_in(block)),
+                &test,
+                matches,
+            );
+        })
+    }
+
+    fn parents(&self, key: P::Key, depth: Cost) -> Matches<P::Key> {
+        let Course { problem, direction, .. } = self.course;
+        let label = self.label(depth);
+        if !problem.has_predecessors() {
+            return self.course.gather(self.stored, self.seen.len(), &|words: Range<usize>, matches| {
+                let layer = words.flat_map(|word| ones(word, self.labelled(word, label)));
+                self.add_matches(layer, |candidate| self.course.leads(candidate, key), matches);
+            });
+        }
+        let mut parents = Matches::default();
+        problem.neighbours(direction.reversed(), key, |parent, _| {
+            let rank = self.ranking.rank(parent);
+            if self.labelled((rank / 64) as usize, label) >> (rank % 64) & 1 != 0 {
+                parents.add(parent);
+            }
+        });
+        parents
+    }
+}

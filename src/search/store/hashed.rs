@@ -1,0 +1,201 @@
+//! A side whose visited states are in a hash set, and whose layers are lists of keys.
+
+use std::ops::Range;
+
+use hashbrown::HashSet;
+
+use super::recent::Recent;
+use super::{Course, Matches, Side, Tally};
+use crate::problem::{Cost, Key, Problem};
+use crate::search::crew::Tasks;
+use crate::search::run::WORK_PER_CHECK;
+use crate::search::{Aim, Budget, Buffer, KeyHasher, Memory, Run, Stop};
+
+/// A hash set that takes keys in batches, from one thread or from many.
+pub(super) trait BatchSet<K>: Sync {
+    /// What a thread keeps between batches.
+    type Scratch: Default + Send + Sync;
+
+    fn new(threads: usize, memory: &Memory) -> Self;
+
+    /// How many keys make a batch.
+    fn batch_len(&self) -> usize;
+
+    fn contains(&self, key: K) -> bool;
+
+    /// Inserts `batch`, and appends the keys that were new to `fresh` in the batch's order.
+    fn absorb(
+        &self,
+        batch: &[K],
+        scratch: &mut Self::Scratch,
+        fresh: &mut Buffer<K>,
+        budget: &Budget,
+    ) -> Result<(), Stop>;
+}
+
+pub(super) struct Hashed<'a, P: Problem, S: BatchSet<P::Key>> {
+    course: Course<'a, P>,
+    seen: S,
+    workers: Vec<Worker<P::Key, S::Scratch>>,
+    layers: Vec<Layer<P::Key>>,
+    stored: u64,
+}
+
+/// One list for each thread that found some of the layer. Joining them would be serial work.
+struct Layer<K>(Vec<Buffer<K>>);
+
+impl<K: Key> Layer<K> {
+    fn len(&self) -> usize {
+        self.0.iter().map(Buffer::len).sum()
+    }
+
+    /// The keys at these positions of the whole layer.
+    fn keys(&self, range: Range<usize>) -> impl Iterator<Item = K> {
+        let mut first = 0;
+        self.0.iter().flat_map(move |list| {
+            let local = |position: usize| position.saturating_sub(first).min(list.len());
+            let keys = &list[local(range.start)..local(range.end)];
+            first += list.len();
+            keys.iter().copied()
+        })
+    }
+}
+
+/// Aligned so that two threads never write to one cache line.
+#[repr(align(128))]
+struct Worker<K, Scratch> {
+    recent: Recent<K>,
+    batch: Vec<K>,
+    scratch: Scratch,
+    fresh: Buffer<K>,
+    tally: Tally,
+}
+
+impl<'a, P: Problem, S: BatchSet<P::Key>> Hashed<'a, P, S> {
+    pub(super) fn new(course: Course<'a, P>, roots: &[P::Key], run: &mut Run<'_>) -> Result<Self, Stop> {
+        let memory = run.budget().memory();
+        let seen = S::new(course.crew.threads(), memory);
+        let mut fresh = memory.buffer();
+        seen.absorb(roots, &mut S::Scratch::default(), &mut fresh, run.budget())?;
+        let stored = fresh.len() as u64;
+        run.record_layer(course.direction, stored);
+        Ok(Self { course, seen, workers: Vec::new(), layers: vec![Layer(vec![fresh])], stored })
+    }
+
+    fn search_layer(&self, depth: Cost, test: impl Fn(P::Key) -> bool + Sync) -> Matches<P::Key> {
+        let layer = &self.layers[depth as usize];
+        self.course.gather(layer.len() as u64, layer.len(), &|range, matches| {
+            layer.keys(range).filter(|&key| test(key)).for_each(|key| matches.add(key));
+        })
+    }
+}
+
+impl<K: Key, Scratch> Worker<K, Scratch> {
+    fn expand<P: Problem<Key = K>>(
+        &mut self,
+        course: &Course<'_, P>,
+        seen: &impl BatchSet<K, Scratch = Scratch>,
+        (frontier, tasks): (&Layer<K>, &Tasks),
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let mut successors = Vec::new();
+        while let Some(range) = tasks.claim() {
+            let mut keys = frontier.keys(range).peekable();
+            while keys.peek().is_some() {
+                successors.clear();
+                while successors.len() < WORK_PER_CHECK as usize
+                    && let Some(key) = keys.next()
+                {
+                    course.problem.neighbours(course.direction, key, |next, _| successors.push(next));
+                    self.tally.expanded += 1;
+                }
+                self.tally.generated += successors.len() as u64;
+                self.batch.extend_from_slice(self.recent.sift(&mut successors));
+                if self.batch.len() >= seen.batch_len() {
+                    self.flush(seen, budget)?;
+                }
+                budget.check_time()?;
+            }
+        }
+        self.flush(seen, budget)
+    }
+
+    fn flush(&mut self, seen: &impl BatchSet<K, Scratch = Scratch>, budget: &Budget) -> Result<(), Stop> {
+        seen.absorb(&self.batch, &mut self.scratch, &mut self.fresh, budget)?;
+        self.batch.clear();
+        Ok(())
+    }
+}
+
+impl<P: Problem, S: BatchSet<P::Key>> Side<P> for Hashed<'_, P, S> {
+    fn depth(&self) -> Cost {
+        self.layers.len() as Cost - 1
+    }
+
+    fn width(&self) -> u64 {
+        self.layers[self.layers.len() - 1].len() as u64
+    }
+
+    fn stored(&self) -> u64 {
+        self.stored
+    }
+
+    fn contains(&self, key: P::Key) -> bool {
+        self.seen.contains(key)
+    }
+
+    fn advance(&mut self, run: &mut Run<'_>) -> Result<(), Stop> {
+        let (width, depth, budget) = (self.width(), self.layers.len() - 1, run.budget());
+        run.admit_layer(width)?;
+        let threads = self.course.threads_for(width);
+        while self.workers.len() < threads {
+            self.workers.push(Worker {
+                recent: Recent::default(),
+                batch: Vec::new(),
+                scratch: S::Scratch::default(),
+                fresh: budget.memory().buffer(),
+                tally: Tally::default(),
+            });
+        }
+        let Self { course, seen, workers, layers, .. } = self;
+        let frontier = &layers[depth];
+        let Some(known) = frontier.keys(0..1).next() else { return Ok(()) };
+        let grain = (frontier.len() / (16 * threads)).max(256);
+        let expanded = course.crew.share(&mut workers[..threads], frontier.len(), grain, |worker, tasks| {
+            worker.recent.fit(frontier.len(), known);
+            worker.expand(course, seen, (frontier, tasks), budget)?;
+            worker.fresh.shrink_to_fit();
+            Ok(())
+        });
+
+        let mut next = Layer(Vec::new());
+        for worker in &mut workers[..threads] {
+            worker.tally.move_into(run);
+            if !worker.fresh.is_empty() {
+                next.0.push(std::mem::replace(&mut worker.fresh, budget.memory().buffer()));
+            }
+        }
+        if run.aim == Aim::Layers {
+            layers[depth].0 = Vec::new();
+        }
+        self.stored += next.len() as u64;
+        expanded.inspect_err(|_| run.note_stored(self.stored))?;
+        run.record_layer(self.course.direction, next.len() as u64);
+        self.layers.push(next);
+        Ok(())
+    }
+
+    fn search_frontier(&self, test: impl Fn(P::Key) -> bool + Sync) -> Matches<P::Key> {
+        self.search_layer(self.depth(), test)
+    }
+
+    fn parents(&self, key: P::Key, depth: Cost) -> Matches<P::Key> {
+        let Course { problem, direction, .. } = self.course;
+        if !problem.has_predecessors() {
+            return self.search_layer(depth, |candidate| self.course.leads(candidate, key));
+        }
+        let mut candidates = HashSet::with_hasher(KeyHasher::default());
+        problem.neighbours(direction.reversed(), key, |parent, _| _ = candidates.insert(parent));
+        self.search_layer(depth, |candidate| candidates.contains(&candidate))
+    }
+}

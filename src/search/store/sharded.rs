@@ -1,0 +1,99 @@
+//! A dashmap, for a parallel search.
+//!
+//! One `insert` per successor takes a lock that another core took last, and is slower on two threads
+//! than a plain table on one. So a thread sorts a whole batch by shard and locks each shard once.
+
+use dashmap::{DashMap, SharedValue};
+
+use super::hashed::BatchSet;
+use crate::problem::Key;
+use crate::search::{Budget, Buffer, KeyHasher, Memory, Stop, hash_of};
+
+/// Enough that two threads seldom want one shard. Dashmap's default ignores the size of the pool.
+const SHARDS_PER_THREAD: usize = 16;
+const KEYS_PER_LOCK: usize = 1024;
+const MAX_BATCH_LEN: usize = 1 << 16;
+
+pub(super) struct Sharded<K>(DashMap<K, (), KeyHasher>);
+
+#[derive(Default)]
+pub(super) struct Sorting {
+    /// For each shard, the positions in the batch of its keys.
+    positions: Vec<Vec<u32>>,
+    is_new: Vec<bool>,
+}
+
+impl<K: Key> BatchSet<K> for Sharded<K> {
+    type Scratch = Sorting;
+
+    fn new(threads: usize, _: &Memory) -> Self {
+        let shards = (SHARDS_PER_THREAD * threads).next_power_of_two();
+        Self(DashMap::with_hasher_and_shard_amount(KeyHasher::default(), shards))
+    }
+
+    fn batch_len(&self) -> usize {
+        (KEYS_PER_LOCK * self.0.shards().len()).min(MAX_BATCH_LEN)
+    }
+
+    fn contains(&self, key: K) -> bool {
+        self.0.contains_key(&key)
+    }
+
+    fn absorb(
+        &self,
+        batch: &[K],
+        sorting: &mut Sorting,
+        fresh: &mut Buffer<K>,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let shards = self.0.shards();
+        let Sorting { positions, is_new } = sorting;
+        positions.resize_with(shards.len(), Vec::new);
+        is_new.resize(batch.len(), false);
+        for (key, position) in batch.iter().zip(0..) {
+            positions[self.0.determine_shard(hash_of(key) as usize)].push(position);
+        }
+
+        // The first round passes over shards that are in use; the second waits for them.
+        for wait in [false, true] {
+            for (shard, positions) in
+                shards.iter().zip(positions.iter_mut()).filter(|(_, list)| !list.is_empty())
+            {
+                let Some(mut table) = (if wait { Some(shard.write()) } else { shard.try_write() }) else {
+                    continue;
+                };
+                let rehash = |(key, _): &(K, _)| hash_of(key);
+                if table.capacity() - table.len() < positions.len() {
+                    // Dashmap takes no allocator, so its growth is counted here.
+                    let buckets = ((table.len() + positions.len()) * 8 / 7 + 1).next_power_of_two();
+                    budget.reserve(buckets.saturating_sub(table.buckets()) * (size_of::<K>() + 1))?;
+                    table.try_reserve(positions.len(), rehash).map_err(|_| Stop::MemoryLimit)?;
+                    let (block, layout) = table.allocation_info();
+                    crate::system::advise_huge_pages(block.as_ptr(), layout.size());
+                }
+                for position in positions.drain(..) {
+                    let key = batch[position as usize];
+                    let hash = hash_of(key);
+                    let vacancy =
+                        table.find_or_find_insert_slot(hash, |(held, _)| *held == key, rehash).err();
+                    is_new[position as usize] = vacancy.is_some();
+                    if let Some(slot) = vacancy {
+                        // SAFETY: the slot was found just now, and the table has not changed since.
+                        unsafe { table.insert_in_slot(hash, slot, (key, SharedValue::new(()))) };
+                    }
+                }
+            }
+        }
+
+        // The batch's own order keeps neighbours together in the next frontier, which `Recent` relies on.
+        let mut kept = fresh.len();
+        fresh.try_reserve(batch.len())?;
+        fresh.extend_from_slice(batch);
+        for (&key, &is_new) in batch.iter().zip(is_new.iter()) {
+            fresh[kept] = key;
+            kept += usize::from(is_new);
+        }
+        fresh.truncate(kept);
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! What a name stands for and which options it takes.
+
+use super::{Spec, SpecError};
+use crate::input::suggest;
+
+/// A strategy or generator family as `list` shows it. Specs are checked against it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Offer {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) options: Vec<Setting>,
+}
+
+/// One option of an [`Offer`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Setting {
+    pub(crate) key: String,
+    pub(crate) about: String,
+    pub(crate) default: Option<String>,
+    /// The values allowed; empty if whoever reads the option checks it.
+    pub(crate) choices: Vec<String>,
+}
+
+impl Offer {
+    /// A name with a one-line description and no options.
+    pub fn new(name: &str, about: &str) -> Self {
+        Self { name: name.to_owned(), about: about.to_owned(), options: Vec::new() }
+    }
+
+    /// Adds an option with a free value. Without a default it is absent unless the user gives it.
+    #[must_use]
+    pub fn option(self, key: &str, default: Option<&str>, about: &str) -> Self {
+        self.setting(key, default, &[], about)
+    }
+
+    /// Adds an option that takes one of `choices`; the first is the default.
+    #[must_use]
+    pub fn choice(self, key: &str, choices: &[&str], about: &str) -> Self {
+        self.setting(key, choices.first().copied(), choices, about)
+    }
+
+    /// Adds the option `h`, which selects one of the domain's heuristics for the strategy's guide.
+    #[must_use]
+    pub fn informed(self) -> Self {
+        self.option("h", None, "the heuristic; each domain has its own default")
+    }
+
+    /// Adds the option `threads`, which defaults to the number of cores.
+    #[must_use]
+    pub fn parallel(self) -> Self {
+        self.option("threads", Some(&crate::system::cores().to_string()), "how many threads search")
+    }
+
+    fn setting(mut self, key: &str, default: Option<&str>, choices: &[&str], about: &str) -> Self {
+        self.options.push(Setting {
+            key: key.to_owned(),
+            about: about.to_owned(),
+            default: default.map(str::to_owned),
+            choices: choices.iter().map(|&choice| choice.to_owned()).collect(),
+        });
+        self
+    }
+
+    pub(crate) fn takes(&self, key: &str) -> bool {
+        self.options.iter().any(|setting| setting.key == key)
+    }
+
+    /// The spec with every default filled in, after checking its keys and choices.
+    pub(crate) fn resolve(&self, spec: &Spec) -> Result<Spec, SpecError> {
+        if let Some((key, _)) = spec.options().find(|(key, _)| !self.takes(key)) {
+            let hint = suggest(key, self.options.iter().map(|setting| &setting.key));
+            return Err(SpecError(format!("`{}` has no option `{key}`; {hint}", self.name)));
+        }
+        let mut resolved = Spec::new(&self.name);
+        for Setting { key, default, choices, .. } in &self.options {
+            let Some(value) = spec.get(key).or(default.as_deref()) else { continue };
+            if !choices.is_empty() && !choices.iter().any(|choice| choice == value) {
+                return Err(SpecError(format!(
+                    "`{}` has no {key} `{value}`; {}",
+                    self.name,
+                    suggest(value, choices)
+                )));
+            }
+            // `threads=02` and `threads=2` must be one strategy in the records.
+            resolved = match value.parse::<u64>() {
+                Ok(number) => resolved.with(key, number),
+                Err(_) => resolved.with(key, value),
+            };
+        }
+        Ok(resolved)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Offer;
+
+    fn resolve(text: &str) -> Result<String, String> {
+        let offer = Offer::new("bibfs", "").choice("store", &["hash", "dense"], "").option("depth", None, "");
+        offer.resolve(&text.parse().unwrap()).map(|spec| spec.to_string()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn defaults_are_filled_in_and_numbers_made_plain() {
+        assert_eq!(resolve("bibfs").unwrap(), "bibfs:store=hash");
+        assert_eq!(resolve("bibfs:depth=09").unwrap(), "bibfs:depth=9,store=hash");
+    }
+
+    #[test]
+    fn unknown_keys_and_values_get_a_suggestion() {
+        assert!(resolve("bibfs:stor=hash").unwrap_err().ends_with("did you mean `store`?"));
+        assert!(resolve("bibfs:store=dens").unwrap_err().ends_with("did you mean `dense`?"));
+    }
+}
