@@ -1,12 +1,26 @@
 //! Compare optimal state-space search strategies, from instance to CSV to table.
 
+// Parts of the crate exist only for the command line; the default build checks that all of it is used.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+pub mod catalog;
+#[cfg(feature = "cli")]
+mod cli;
+pub mod domains;
+#[path = "../generators/mod.rs"]
+pub mod generators;
 pub mod input;
+pub mod problem;
 #[cfg(feature = "report")]
 #[allow(dead_code, unused_imports)]
 mod record;
 #[cfg(feature = "report")]
 #[allow(dead_code, unused_imports)]
 mod report;
+pub mod search;
 mod spec;
+mod system;
+mod units;
 
-pub use spec::{Spec, SpecError};
+pub use catalog::Catalog;
+pub use spec::{Offer, Spec, SpecError};

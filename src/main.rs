@@ -1,1 +1,5 @@
-fn main() {}
+//! The `statelab` command.
+
+fn main() -> std::process::ExitCode {
+    statelab::Catalog::new().main()
+}

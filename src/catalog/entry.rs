@@ -1,0 +1,200 @@
+//! One domain with all that is registered for it.
+
+use std::any::Any;
+
+use super::cases::{Batch, Cases};
+use super::strategies;
+use crate::domains::{
+    Choice, Domain, EstimatorBuilder, HeuristicOffer, Kernel, Reading, Solver, search_instance,
+};
+use crate::generators::{BuiltinSet, Request};
+use crate::input::{InputError, Source, suggest};
+use crate::problem::{Cost, Guarantee};
+use crate::search::{AStar, MAX_THREADS, Strategy};
+use crate::{Offer, Spec, SpecError};
+
+/// A domain whose types are hidden.
+pub(crate) trait AnyDomain: Any + Sync {
+    fn offer(&self) -> &Offer;
+
+    fn name(&self) -> &str {
+        &self.offer().name
+    }
+
+    fn strategies(&self) -> Vec<&Offer>;
+
+    /// The first is the default.
+    fn heuristics(&self) -> Vec<&HeuristicOffer>;
+
+    fn builtin_sets(&self) -> &[BuiltinSet];
+
+    fn default_max_cost(&self) -> Option<Cost>;
+
+    /// Checks a strategy's spec, and fills in its defaults for this domain.
+    fn resolve(&self, spec: &Spec) -> Result<Resolved, SpecError>;
+
+    /// `options` are the reader's, as [`offer`](Self::offer) lists them; their name is ignored.
+    fn read(&self, source: &Source, options: &Spec) -> Result<Box<dyn Cases + '_>, InputError>;
+
+    fn generate(&self, request: &Request) -> Result<Box<dyn Cases + '_>, SpecError>;
+}
+
+/// A strategy that one domain has accepted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Resolved {
+    /// With every option in force.
+    pub(crate) spec: Spec,
+    pub(crate) threads: usize,
+    /// Whether it promises the optimal cost; not so with an inadmissible heuristic.
+    pub(crate) optimal: bool,
+    /// Whether it can count layers.
+    pub(crate) enumerates: bool,
+}
+
+type Prepare<D> = dyn for<'a> Fn(&'a D, &Spec, Choice<D>, &'a [<D as Domain>::Instance]) -> Result<Solver<'a, D>, SpecError>
+    + Send
+    + Sync;
+
+struct Registered<D: Domain> {
+    offer: Offer,
+    enumerates: bool,
+    prepare: Box<Prepare<D>>,
+}
+
+pub(super) struct Entry<D: Domain> {
+    pub(super) domain: D,
+    offer: Offer,
+    strategies: Vec<Registered<D>>,
+    /// With a builder if it is from outside the domain.
+    heuristics: Vec<(HeuristicOffer, Option<EstimatorBuilder<D>>)>,
+    sets: &'static [BuiltinSet],
+}
+
+const ZERO: &str = "zero";
+
+impl<D: Domain> Entry<D> {
+    pub(super) fn new(domain: D, kernels: Vec<Kernel<D>>, sets: &'static [BuiltinSet]) -> Self {
+        let zero =
+            HeuristicOffer::new(ZERO, Guarantee::Consistent, "no estimate: A* becomes Dijkstra's algorithm");
+        let heuristics = domain.heuristics().into_iter().chain([zero]).map(|offer| (offer, None)).collect();
+        let mut entry = Self { offer: domain.offer(), domain, strategies: Vec::new(), heuristics, sets };
+        strategies::register(&mut entry);
+        entry.add_strategy(Offer::new("auto", "A* with the first admissible heuristic"), false, |_| {
+            Ok(AStar::new())
+        });
+        for Kernel { offer, enumerates, prepare } in kernels {
+            entry.register(offer, enumerates, Box::new(move |_, spec, _, batch| prepare(spec, batch)));
+        }
+        entry
+    }
+
+    pub(super) fn add_strategy<S: Strategy + 'static>(
+        &mut self,
+        offer: Offer,
+        enumerates: bool,
+        build: fn(&Spec) -> Result<S, SpecError>,
+    ) {
+        let prepare: Box<Prepare<D>> = Box::new(move |domain, spec, choice, _| {
+            let strategy = build(spec)?;
+            Ok(Box::new(move |instance, run| search_instance(domain, instance, &strategy, &choice, run)))
+        });
+        self.register(offer, enumerates, prepare);
+    }
+
+    fn register(&mut self, offer: Offer, enumerates: bool, prepare: Box<Prepare<D>>) {
+        self.strategies.retain(|other| other.offer.name != offer.name);
+        self.strategies.push(Registered { offer, enumerates, prepare });
+    }
+
+    pub(super) fn add_heuristic(&mut self, offer: HeuristicOffer, build: EstimatorBuilder<D>) {
+        self.heuristics.retain(|(other, _)| other.name != offer.name);
+        self.heuristics.push((offer, Some(build)));
+    }
+
+    fn strategy(&self, name: &str) -> Result<&Registered<D>, SpecError> {
+        self.strategies.iter().find(|strategy| strategy.offer.name == name).ok_or_else(|| {
+            let hint = suggest(name, self.strategies.iter().map(|strategy| &strategy.offer.name));
+            SpecError::new(format!("{} has no strategy `{name}`; {hint}", self.name()))
+        })
+    }
+
+    fn default_heuristic(&self) -> &str {
+        let mut offers = self.heuristics.iter().map(|(offer, _)| offer);
+        offers.find(|offer| offer.guarantee >= Guarantee::Admissible).map_or(ZERO, |offer| &offer.name)
+    }
+
+    /// The heuristic of this name, or the default.
+    pub(super) fn choice(&self, name: Option<&str>) -> Result<Choice<D>, SpecError> {
+        let name = name.unwrap_or_else(|| self.default_heuristic());
+        match self.heuristics.iter().find(|(offer, _)| offer.answers_to(name)) {
+            Some((offer, Some(build))) => {
+                Ok(Choice::Added { build: build.clone(), guarantee: offer.guarantee })
+            }
+            Some(_) if name == ZERO => Ok(Choice::Zero),
+            Some((offer, None)) => Ok(Choice::Own { name: name.to_owned(), guarantee: offer.guarantee }),
+            None => {
+                let hint = suggest(name, self.heuristics.iter().map(|(offer, _)| &offer.name));
+                Err(SpecError::new(format!("{} has no heuristic `{name}`; {hint}", self.name())))
+            }
+        }
+    }
+
+    /// The strategy of a resolved spec, ready for any instance of `batch`.
+    pub(super) fn solver<'a>(
+        &'a self,
+        spec: &Spec,
+        batch: &'a [D::Instance],
+    ) -> Result<Solver<'a, D>, SpecError> {
+        (self.strategy(spec.name())?.prepare)(&self.domain, spec, self.choice(spec.get("h"))?, batch)
+    }
+}
+
+impl<D: Domain> AnyDomain for Entry<D> {
+    fn offer(&self) -> &Offer {
+        &self.offer
+    }
+
+    fn strategies(&self) -> Vec<&Offer> {
+        self.strategies.iter().map(|strategy| &strategy.offer).collect()
+    }
+
+    fn heuristics(&self) -> Vec<&HeuristicOffer> {
+        self.heuristics.iter().map(|(offer, _)| offer).collect()
+    }
+
+    fn builtin_sets(&self) -> &[BuiltinSet] {
+        self.sets
+    }
+
+    fn default_max_cost(&self) -> Option<Cost> {
+        self.domain.default_max_cost()
+    }
+
+    fn resolve(&self, spec: &Spec) -> Result<Resolved, SpecError> {
+        let Registered { offer, enumerates, .. } = self.strategy(spec.name())?;
+        let mut spec = offer.resolve(spec)?;
+        if offer.takes("h") && spec.get("h").is_none() {
+            spec = spec.with("h", self.default_heuristic());
+        }
+        let threads = spec.parse("threads")?.unwrap_or(1);
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(SpecError::new(format!("`threads={threads}`: it must be from 1 to {MAX_THREADS}")));
+        }
+        drop(self.solver(&spec, &[])?);
+        let optimal = self.choice(spec.get("h"))?.guarantee() >= Guarantee::Admissible;
+        Ok(Resolved { spec, threads, optimal, enumerates: *enumerates })
+    }
+
+    fn read(&self, source: &Source, options: &Spec) -> Result<Box<dyn Cases + '_>, InputError> {
+        let options =
+            self.offer.resolve(options).map_err(|error| InputError::new(source.name(), error.to_string()))?;
+        let mut reading = Reading::new(options);
+        self.domain.read(source, &mut reading)?;
+        let Reading { instances, cases, notes, .. } = reading;
+        Ok(Box::new(Batch { entry: self, instances, cases, notes }))
+    }
+
+    fn generate(&self, _: &Request) -> Result<Box<dyn Cases + '_>, SpecError> {
+        Err(SpecError::new(format!("{} has no generator", self.name())))
+    }
+}

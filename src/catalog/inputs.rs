@@ -1,0 +1,122 @@
+//! What the word INPUT stands for: a file, a folder, `-` or `builtin:NAME`.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::{AnyDomain, Cases};
+use crate::Spec;
+use crate::input::{InputError, Source, suggest};
+
+/// The extensions of the files that a folder stands for, by preference: a folder with `.in` files may
+/// well have a `notes.txt` too.
+const INSTANCE_EXTENSIONS: [&str; 3] = ["in", "scen", "txt"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    Stdin,
+    Builtin(String),
+    Path(PathBuf),
+}
+
+impl From<&OsStr> for Input {
+    fn from(word: &OsStr) -> Self {
+        match word.to_str().and_then(|word| word.strip_prefix("builtin:")) {
+            Some(name) => Self::Builtin(name.to_owned()),
+            None if word == "-" => Self::Stdin,
+            None => Self::Path(word.into()),
+        }
+    }
+}
+
+/// The instances of one file or built-in set.
+pub(crate) struct Set<'a> {
+    /// The file's stem, or the built-in set's name.
+    pub(crate) name: String,
+    /// What messages call it.
+    pub(crate) origin: String,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) cases: Box<dyn Cases + 'a>,
+    /// A built-in set's known answers, as a `.out` file has them.
+    pub(crate) answers: Option<&'static str>,
+}
+
+impl Set<'_> {
+    /// `file:line: case N`, to open a message about one case.
+    pub(crate) fn locate(&self, index: usize) -> String {
+        format!("{}:{}: case {}", self.origin, self.cases.info(index).line, self.cases.name(index))
+    }
+}
+
+impl Input {
+    /// One set, or for a folder one for each of its instance files, in natural order.
+    pub(crate) fn read<'a>(
+        &self,
+        domain: &'a dyn AnyDomain,
+        options: &Spec,
+    ) -> Result<Vec<Set<'a>>, InputError> {
+        let set = |name: &str, source: Source, answers| {
+            let (origin, path) = (source.name().to_owned(), source.path().map(Path::to_owned));
+            Ok(Set { name: name.to_owned(), origin, path, cases: domain.read(&source, options)?, answers })
+        };
+        let file = |path: &PathBuf| {
+            set(&path.file_stem().unwrap_or_default().to_string_lossy(), Source::open(path)?, None)
+        };
+        match self {
+            Self::Stdin => Ok(vec![set("stdin", Source::read("<stdin>", std::io::stdin().lock())?, None)?]),
+            Self::Path(path) if path.is_dir() => instance_files(path)?.iter().map(file).collect(),
+            Self::Path(path) => Ok(vec![file(path)?]),
+            Self::Builtin(name) => {
+                let (origin, sets) = (format!("builtin:{name}"), domain.builtin_sets());
+                let Some(builtin) = sets.iter().find(|set| set.name == name) else {
+                    let error =
+                        InputError::new(origin, format!("{} has no such built-in set", domain.name()));
+                    return Err(error.help(suggest(name, sets.iter().map(|set| set.name))));
+                };
+                Ok(vec![set(name, Source::new(origin, (builtin.text)()), builtin.answers)?])
+            }
+        }
+    }
+}
+
+fn instance_files(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
+    let fault = |message: String| InputError::new(folder.display().to_string(), message);
+    let entries =
+        std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(|cause| fault(format!("cannot list: {cause}")))?;
+    files.retain(|path| !path.is_dir() && !file_name(path).starts_with('.'));
+    let has = |path: &PathBuf, extension: &str| {
+        path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    };
+    let extension = INSTANCE_EXTENSIONS
+        .into_iter()
+        .find(|extension| files.iter().any(|path| has(path, extension)))
+        .ok_or_else(|| {
+            fault("this folder has no .in, .scen or .txt file".to_owned()).help("name the files themselves")
+        })?;
+    files.retain(|path| has(path, extension));
+    files.sort_by_cached_key(|path| (natural_key(&file_name(path)), path.clone()));
+    Ok(files)
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Orders `2.in` before `10.in`: each run of digits goes by its length first.
+fn natural_key(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_folder_gives_its_instance_files_in_natural_order() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["t10.in", "t2.in", "t2.out", "notes.txt", "._t2.in"] {
+            std::fs::write(folder.path().join(name), "").unwrap();
+        }
+        let files = super::instance_files(folder.path()).unwrap();
+        assert_eq!(files.iter().map(|path| super::file_name(path)).collect::<Vec<_>>(), ["t2.in", "t10.in"]);
+    }
+}

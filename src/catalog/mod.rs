@@ -1,0 +1,125 @@
+//! Names for domains, strategies and heuristics: where generic code becomes dynamic.
+//!
+//! Registering a domain or a strategy compiles the strategy for the domain's models and boxes the result,
+//! so a run makes one dynamic call and none after it. Above this module, a domain is an [`AnyDomain`] and
+//! its instances are [`Cases`].
+
+mod attempt;
+mod cases;
+mod entry;
+mod inputs;
+mod strategies;
+
+use std::any::Any;
+use std::sync::Arc;
+
+pub(crate) use attempt::{Attempt, Bounds, MaxCost, Verdict};
+pub(crate) use cases::Cases;
+use entry::Entry;
+pub(crate) use entry::{AnyDomain, Resolved};
+pub(crate) use inputs::{Input, Set};
+
+use crate::domains::cubes::{self, Cubes};
+use crate::domains::ghosts::{self, Ghosts};
+use crate::domains::{Domain, HeuristicOffer};
+use crate::input::suggest;
+use crate::problem::{Cost, Direction};
+use crate::search::Strategy;
+use crate::{Offer, Spec, SpecError, generators};
+
+/// The domains, strategies and heuristics that the commands offer.
+pub struct Catalog {
+    domains: Vec<Box<dyn AnyDomain>>,
+}
+
+/// Declares the built-in domains, each with its own strategies and its built-in sets.
+macro_rules! builtin_domains {
+    ($($domain:ident: $kernels:expr, $sets:expr;)*) => {
+        impl Catalog {
+            /// Everything that is built in.
+            pub fn new() -> Self {
+                Self { domains: vec![$(Box::new(Entry::new($domain, $kernels, $sets))),*] }
+            }
+
+            /// Adds a strategy to every built-in domain. `build` makes it from a spec that has been checked
+            /// against `offer`, with defaults filled in.
+            #[must_use]
+            pub fn strategy<S: Strategy + 'static>(self, offer: Offer, build: fn(&Spec) -> Result<S, SpecError>) -> Self {
+                self$(.strategy_for::<$domain, S>(offer.clone(), build))*
+            }
+        }
+    };
+}
+
+builtin_domains! {
+    Ghosts: ghosts::kernels(), generators::GHOSTS_SETS;
+    Cubes: cubes::kernels(), generators::CUBES_SETS;
+}
+
+impl Default for Catalog {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Catalog {
+    /// Adds a domain, with every built-in generic strategy. It replaces one of the same name.
+    #[must_use]
+    pub fn domain<D: Domain>(mut self, domain: D) -> Self {
+        let entry = Entry::new(domain, Vec::new(), &[]);
+        self.domains.retain(|other| other.name() != entry.name());
+        self.domains.push(Box::new(entry));
+        self
+    }
+
+    /// Adds a strategy to one domain, which may be one of your own.
+    ///
+    /// # Panics
+    /// If `D` is not in the catalog yet.
+    #[must_use]
+    pub fn strategy_for<D: Domain, S: Strategy + 'static>(
+        mut self,
+        offer: Offer,
+        build: fn(&Spec) -> Result<S, SpecError>,
+    ) -> Self {
+        self.entry::<D>().add_strategy(offer, false, build);
+        self
+    }
+
+    /// Adds a heuristic to a domain. For an instance and a direction, `build` gives a function from states
+    /// to estimates: forward of the cost to a goal, backward of the cost from the start.
+    ///
+    /// # Panics
+    /// If the domain is not in the catalog yet.
+    #[must_use]
+    pub fn heuristic<D: Domain, H: Fn(&D::State) -> Cost + Sync + 'static>(
+        mut self,
+        _domain: D,
+        offer: HeuristicOffer,
+        build: impl Fn(&D::Instance, Direction) -> H + Send + Sync + 'static,
+    ) -> Self {
+        self.entry::<D>()
+            .add_heuristic(offer, Arc::new(move |instance, direction| Box::new(build(instance, direction))));
+        self
+    }
+
+    fn entry<D: Domain>(&mut self) -> &mut Entry<D> {
+        let mut entries = self.domains.iter_mut();
+        entries
+            .find_map(|entry| (entry.as_mut() as &mut dyn Any).downcast_mut())
+            .expect("add a domain to the catalog before adding to the domain")
+    }
+
+    pub(crate) fn domains(&self) -> impl Iterator<Item = &dyn AnyDomain> {
+        self.domains.iter().map(Box::as_ref)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<&dyn AnyDomain, SpecError> {
+        self.domains().find(|domain| domain.name() == name).ok_or_else(|| {
+            SpecError::new(format!(
+                "there is no domain `{name}`; {}",
+                suggest(name, self.domains().map(AnyDomain::name))
+            ))
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! The arguments that several commands share.
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use super::{Failure, note};
+use crate::catalog::{AnyDomain, Input, Set};
+use crate::search::Limits;
+use crate::units::{parse_bytes, parse_count, parse_time};
+use crate::{Catalog, Spec, SpecError};
+
+/// A domain and the instances to work on.
+#[derive(clap::Args)]
+pub(super) struct InputArgs {
+    /// The domain, such as ghosts or cubes; `list` shows them all
+    pub(super) domain: String,
+    /// A file, a folder, `-` for standard input, or builtin:NAME
+    #[arg(default_value = "-")]
+    pub(super) input: OsString,
+    #[command(flatten)]
+    pub(super) reader: ReaderArgs,
+}
+
+impl InputArgs {
+    pub(super) fn domain<'a>(&self, catalog: &'a Catalog) -> Result<&'a dyn AnyDomain, SpecError> {
+        catalog.find(&self.domain)
+    }
+
+    /// Reads the input, and passes the reader's notes on to the user.
+    pub(super) fn read<'a>(&self, domain: &'a dyn AnyDomain) -> Result<Vec<Set<'a>>, Failure> {
+        let (input, options) = (Input::from(self.input.as_os_str()), self.reader.options(domain)?);
+        if input == Input::Stdin && std::io::stdin().is_terminal() {
+            note("reading standard input; end it with Ctrl-D, or name a file or builtin:sample");
+        }
+        let sets = input.read(domain, &options)?;
+        sets.iter().flat_map(|set| set.cases.notes()).for_each(note);
+        Ok(sets)
+    }
+}
+
+/// What a file can't say for itself. `list` shows which of these a domain takes.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Reading")]
+pub(super) struct ReaderArgs {
+    /// The board's width and height (tiles)
+    #[arg(long, value_name = "WxH")]
+    size: Option<String>,
+    /// Where the goal has the blank: first or last (tiles)
+    #[arg(long, value_name = "WHERE")]
+    blank: Option<String>,
+    /// How many rows of a multi-agent .scen make the instance (ghosts)
+    #[arg(long, value_name = "K")]
+    agents: Option<String>,
+    /// 8 for octile moves, 4 for straight ones (grid)
+    #[arg(long, value_name = "N")]
+    moves: Option<String>,
+    /// Any option of the domain's reader
+    #[arg(long = "option", value_name = "KEY=VALUE")]
+    options: Vec<String>,
+}
+
+impl ReaderArgs {
+    /// The options that the user gave, after checking that the domain takes them.
+    pub(super) fn options(&self, domain: &dyn AnyDomain) -> Result<Spec, SpecError> {
+        let named =
+            [("size", &self.size), ("blank", &self.blank), ("agents", &self.agents), ("moves", &self.moves)];
+        let free: Spec = format!("{}:{}", domain.name(), self.options.join(",")).parse()?;
+        let given = named.into_iter().filter_map(|(key, value)| Some((key, value.as_ref()?)));
+        let options = given.fold(free, |options, (key, value)| options.with(key, value));
+        domain.offer().resolve(&options)?;
+        Ok(options)
+    }
+}
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct LimitArgs {
+    /// Give up on a case after this long, such as 10s or 5m
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub(super) time_limit: Option<Duration>,
+    /// Give up before using this much memory, such as 2GiB [default: 3/4 of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    pub(super) memory_limit: Option<u64>,
+    /// Give up on a case rather than expand more states than this
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub(super) node_limit: Option<u64>,
+}
+
+impl LimitArgs {
+    pub(super) fn limits(&self) -> Limits {
+        let memory = self.memory_limit.unwrap_or_else(crate::system::default_memory_limit);
+        Limits { time: self.time_limit, memory: Some(memory), nodes: self.node_limit, max_cost: None }
+    }
+}

@@ -1,0 +1,81 @@
+//! `statelab layers`: the size of a state space, depth by depth.
+
+use std::io::{BufWriter, Write};
+
+use super::Failure;
+use super::args::{InputArgs, LimitArgs};
+use crate::catalog::{Bounds, Verdict};
+use crate::search::Stop;
+use crate::{Catalog, Spec};
+
+/// Count the states at each depth from the start, as CSV: instance,depth,states
+///
+/// It enumerates all that the start reaches, whatever the goal. At a limit it prints the layers that it
+/// finished.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  statelab layers ghosts builtin:sample
+  statelab layers ghosts builtin:sample -s par-bfs:store=dense")]
+pub(super) struct Layers {
+    /// bfs, par-bfs or bit-bfs, with options [default: bfs, on the dense store if that fits]
+    #[arg(short, long, value_name = "SPEC")]
+    strategy: Option<Spec>,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Layers {
+    pub(super) fn run(&self, catalog: &Catalog) -> Result<(), Failure> {
+        let domain = self.input.domain(catalog)?;
+        let chosen = self.strategy.as_ref().filter(|spec| spec.name() != "auto");
+        let strategy = domain.resolve(chosen.unwrap_or(&Spec::new("bfs").with("store", "dense")))?;
+        let fallback = domain.resolve(&Spec::new("bfs"))?;
+        if !strategy.enumerates {
+            let name = strategy.spec.name();
+            return Err(Failure::Usage(format!(
+                "`{name}` can't count layers; use bfs, par-bfs or, for ghosts, bit-bfs"
+            )));
+        }
+        let sets = self.input.read(domain)?;
+        let bounds = Bounds { limits: self.limits.limits(), enumerate: true, ..Bounds::default() };
+
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        writeln!(out, "instance,depth,states")?;
+        for (set, index) in sets.iter().flat_map(|set| (0..set.cases.len()).map(move |index| (set, index))) {
+            let count = |strategy| {
+                set.cases.attempter(strategy, index..index + 1).map(|attempt| attempt(index, &bounds))
+            };
+            let mut attempt = count(&strategy)?;
+            if chosen.is_none()
+                && matches!(attempt.verdict, Verdict::Stopped(Stop::MemoryLimit | Stop::Unsupported(_)))
+            {
+                attempt = count(&fallback)?;
+            }
+            let name = if sets.len() > 1 {
+                format!("{}/{}", set.name, set.cases.name(index))
+            } else {
+                set.cases.name(index)
+            };
+            let name = csv_cell(&name);
+            for (depth, states) in attempt.forward_layers.iter().enumerate() {
+                writeln!(out, "{name},{depth},{states}")?;
+            }
+            out.flush()?;
+            Failure::of(&attempt.verdict, || set.locate(index)).map_or(Ok(()), Err)?;
+        }
+        Ok(out.flush()?)
+    }
+}
+
+/// Quotes a name where CSV needs it, and keeps a spreadsheet from taking it for a formula.
+fn csv_cell(name: &str) -> String {
+    let guard = if name.starts_with(['=', '+', '-', '@', '\t']) { "'" } else { "" };
+    if name.contains([',', '"', '\n', '\r']) {
+        format!("\"{guard}{}\"", name.replace('"', "\"\""))
+    } else {
+        format!("{guard}{name}")
+    }
+}

@@ -1,0 +1,55 @@
+//! The commands: arguments in, text out. Data goes to standard output, and all else to standard error.
+
+mod args;
+mod completions;
+mod failure;
+mod layers;
+mod list;
+mod ordered;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::Catalog;
+use failure::{Failure, note};
+
+/// Compare optimal state-space search strategies, from instance to CSV to table.
+#[derive(Parser)]
+#[command(name = "statelab", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  statelab compare                        A tour: four strategies on ghosts and cubes
+  statelab solve ghosts builtin:sample    One cost a case, as a judge wants it
+  statelab list                           The domains, strategies and heuristics
+
+Exit status: 0 done; 1 an answer, plan or check was wrong, or a run crashed; 2 bad usage or input;
+3 `solve` or `layers` hit a limit.";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+    Layers(layers::Layers),
+    List(list::List),
+    Completions(completions::Completions),
+}
+
+impl Catalog {
+    /// Runs the command that this process's arguments name, as the `statelab` binary does. Call it from
+    /// `main` on every start, since experiments start the same binary again for each run.
+    pub fn main(self) -> ExitCode {
+        let done = match Arguments::parse().command {
+            Command::Solve(command) => command.run(&self),
+            Command::Layers(command) => command.run(&self),
+            Command::List(command) => command.run(&self),
+            Command::Completions(command) => command.run(),
+        };
+        ExitCode::from(done.map_or_else(Failure::announce, |()| 0))
+    }
+}

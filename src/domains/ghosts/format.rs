@@ -1,0 +1,250 @@
+//! The contest's file format: `w h n`, then h rows, and `0 0 0` after the last case.
+//!
+//! A cell holds one letter, so the contest's format can't put a start on a goal. A letter that shares
+//! its cell follows the rows on a line of its own instead, as `A@x,y`.
+
+use std::fmt::Write;
+use std::iter::Peekable;
+
+use super::maze::letter;
+use super::{MAX_GHOSTS, MAX_SIDE, Maze, Point};
+use crate::domains::Reading;
+use crate::domains::judge::{read_cases, truncated};
+use crate::input::{InputError, Line, Source};
+
+const HEADER: [&str; 3] = ["the width", "the height", "the number of ghosts"];
+
+pub(super) fn read(source: &Source, reading: &mut Reading<Maze>) -> Result<(), InputError> {
+    read_cases(source, source.lines(), HEADER, reading, read_maze)
+}
+
+fn read_maze<'s>(
+    header: Line<'s>,
+    numbers: [usize; 3],
+    lines: &mut Peekable<impl Iterator<Item = Line<'s>>>,
+) -> Result<Maze, InputError> {
+    let limits = [MAX_SIDE, MAX_SIDE, MAX_GHOSTS];
+    for (((number, limit), name), field) in numbers.into_iter().zip(limits).zip(HEADER).zip(header.fields()) {
+        if !(1..=limit).contains(&number) {
+            let message = format!("{name} is {number}, but it must be from 1 to {limit}");
+            return Err(header
+                .error_at(field, message)
+                .help("a header is the width, the height and the ghosts"));
+        }
+    }
+    let [width, height, ghosts] = numbers;
+
+    // A blank line as wide as the maze is a row of floor; a shorter one is spacing.
+    let rows: Vec<Line<'_>> =
+        lines.filter(|line| !line.is_blank() || line.text().len() >= width).take(height).collect();
+    let is_header =
+        |row: &Line<'_>| row.fields().count() == 3 && row.fields().all(|field| field.parse::<u64>().is_ok());
+    let found = rows.iter().position(is_header).unwrap_or(rows.len());
+    if found < height {
+        return Err(truncated(header, found, height));
+    }
+
+    let margin = &header.text()[..header.text().len() - header.text().trim_ascii_start().len()];
+    let indented =
+        rows.iter().all(|row| row.text().starts_with(margin) && row.text().len() >= margin.len() + width);
+    let mut letters = Letters { ghosts, places: vec![None; 2 * ghosts] };
+    let mut floor = Vec::with_capacity(width * height);
+    for (y, &row) in rows.iter().enumerate() {
+        let cells = row_cells(row, if indented { margin.len() } else { 0 }, width)?;
+        for (x, cell) in cells.bytes().enumerate() {
+            floor.push(cell != b'#');
+            if cell.is_ascii_alphabetic() {
+                letters.place(row, &cells[x..=x], Point::new(x, y))?;
+            }
+        }
+    }
+    while let Some(line) = lines.next_if(|line| line.is_blank() || line.text().contains('@')) {
+        if !line.is_blank() {
+            letters.place_by_coordinates(line)?;
+        }
+    }
+    let (starts, goals) = letters.finish(header)?;
+    Maze::new(width, floor.into(), starts, goals).map_err(|cause| header.error(cause))
+}
+
+/// The row's `width` cells, each known to be one.
+fn row_cells(row: Line<'_>, margin: usize, width: usize) -> Result<&str, InputError> {
+    let text = &row.text()[margin..];
+    let used = text.trim_ascii_end().len();
+    let cells = &text[..used.max(text.floor_char_boundary(width))];
+    if let Some(at) = cells.find(|c: char| !matches!(c, '#' | ' ' | '.') && !c.is_ascii_alphabetic()) {
+        let odd = cells[at..].chars().next().unwrap_or_default();
+        let help = match odd {
+            '\t' => "an editor has turned spaces into a tab; write one space or `.` for each floor cell",
+            _ => "write `#` for a wall, a space or `.` for floor, and letters for starts and goals",
+        };
+        return Err(row.error_at(&cells[at..], format!("{odd:?} is not a cell of a maze")).help(help));
+    }
+    if cells.len() != width {
+        let message = format!("this row has {} cells, but the header says {width}", cells.len());
+        let help = if cells.len() < width {
+            "spaces may have been collapsed or trimmed in copying; copy it as plain text, or write `.` for floor"
+        } else {
+            "shorten the row, or check that the header gives the width before the height"
+        };
+        return Err(row.error_at(&cells[cells.len().min(width)..], message).help(help));
+    }
+    Ok(cells)
+}
+
+/// The starts and goals found so far, each with its line.
+struct Letters {
+    ghosts: usize,
+    /// The starts, then the goals.
+    places: Vec<Option<(Point, usize)>>,
+}
+
+impl Letters {
+    /// `name` is one letter, and a slice of `line`.
+    fn place(&mut self, line: Line<'_>, name: &str, point: Point) -> Result<(), InputError> {
+        let byte = name.as_bytes()[0];
+        let ghost = usize::from(byte.to_ascii_lowercase() - b'a');
+        if ghost >= self.ghosts {
+            let message =
+                format!("`{name}` is no ghost's: the header's last is `{}`", letter(self.ghosts - 1));
+            return Err(line
+                .error_at(name, message)
+                .help("remove the letter, or raise the number of ghosts"));
+        }
+        let index = if byte.is_ascii_uppercase() { self.ghosts + ghost } else { ghost };
+        match self.places[index].replace((point, line.number())) {
+            None => Ok(()),
+            Some((_, first)) => Err(line
+                .error_at(name, format!("`{name}` appears twice; the first is on line {first}"))
+                .help("each ghost has one start in lower case and one goal in upper case")),
+        }
+    }
+
+    fn place_by_coordinates(&mut self, line: Line<'_>) -> Result<(), InputError> {
+        let parts =
+            line.text().trim().split_once('@').and_then(|(name, at)| Some((name, at.split_once(',')?)));
+        let Some((name, (x, y))) =
+            parts.filter(|(name, _)| matches!(name.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z']))
+        else {
+            return Err(line
+                .error("expected a letter and its cell")
+                .help("write it as A@x,y, counting from 0"));
+        };
+        self.place(
+            line,
+            name,
+            Point { x: line.parse(x.trim(), "the column")?, y: line.parse(y.trim(), "the row")? },
+        )
+    }
+
+    fn finish(self, header: Line<'_>) -> Result<(Vec<Point>, Vec<Point>), InputError> {
+        if let Some(index) = self.places.iter().position(Option::is_none) {
+            let ghost = letter(index % self.ghosts);
+            let (name, role) =
+                if index < self.ghosts { (ghost, "start") } else { (ghost.to_ascii_uppercase(), "goal") };
+            return Err(header
+                .error(format!("this maze has no `{name}`, the {role} of ghost {ghost}"))
+                .help(format!("add `{name}` to the maze, or lower the number of ghosts")));
+        }
+        let mut starts: Vec<Point> = self.places.into_iter().flatten().map(|(point, _)| point).collect();
+        let goals = starts.split_off(self.ghosts);
+        Ok((starts, goals))
+    }
+}
+
+pub(super) fn write(mazes: &[Maze]) -> String {
+    let mut text = String::new();
+    for maze in mazes {
+        let width = maze.width();
+        // Editors trim spaces at the ends of lines, so a maze with floor there is written with dots.
+        let open_sided = maze.floor().chunks(width).any(|row| row[0] || row[width - 1]);
+        let floor = if open_sided { '.' } else { ' ' };
+        let mut cells: Vec<char> = maze.floor().iter().map(|&open| if open { floor } else { '#' }).collect();
+        let starts = maze.starts().iter().zip('a'..='z');
+        let mut displaced = String::new();
+        for (point, name) in starts.chain(maze.goals().iter().zip('A'..='Z')) {
+            match &mut cells[usize::from(point.y) * width + usize::from(point.x)] {
+                cell if *cell == floor => *cell = name,
+                _ => _ = writeln!(displaced, "{name}@{},{}", point.x, point.y),
+            }
+        }
+        _ = writeln!(text, "{width} {} {}", maze.height(), maze.starts().len());
+        cells.chunks(width).for_each(|row| text.extend(row.iter().chain(&['\n'])));
+        text += &displaced;
+    }
+    text + "0 0 0\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::domains::ghosts::Ghosts;
+    use crate::domains::{Domain, read_text};
+
+    const CLEAN: &str = "5 3 1\n#####\n#a A#\n#####\n0 0 0\n";
+
+    fn rewritten(text: &str) -> String {
+        Ghosts.write(&read_text(&Ghosts, text).unwrap().instances)
+    }
+
+    #[test]
+    fn untidy_files_read_as_the_clean_one() {
+        for text in [
+            CLEAN,
+            "5,3,\t1  \n#####  \n#a.A#\t\n#####",
+            "\n\nSample Input\n\n5 3 1\n\n#####\n\n#a\u{a0}A#\n\n#####\n\n\n0 0 0\n\n",
+            "    5 3 1\n    #####\n    #a A#\n    #####\n    0 0 0",
+            " 5 3 1\n#####\n#a A#\n#####",
+        ] {
+            assert_eq!(rewritten(text), CLEAN, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_title_gets_a_note() {
+        let reading = read_text(&Ghosts, &format!("Sample Input\n{CLEAN}")).unwrap();
+        assert_eq!(reading.notes, ["test.in:1: skipped this line as a title"]);
+    }
+
+    #[test]
+    fn open_maps_and_shared_cells_survive_a_round_trip() {
+        assert_eq!(rewritten("3 2 1\n   \na A\n"), "3 2 1\n...\na.A\n0 0 0\n");
+        let shared = "2 1 2\nab\nA@1,0\nB@0,0\n0 0 0\n";
+        assert_eq!(rewritten(shared), shared);
+    }
+
+    #[test]
+    fn faults_are_located_and_named() {
+        for (text, expected) in [
+            ("", "test.in:1: the input is empty"),
+            ("6 3 1\n######\n#a A#\n######", "test.in:3:6: this row has 5 cells, but the header says 6"),
+            ("4 3 1\n####\n#a A#\n####", "test.in:3:5: this row has 5 cells"),
+            ("5 1 1\n#a\tA#", "test.in:2:3: '\\t' is not a cell"),
+            ("5 1 1\n#aéA#", "test.in:2:3: 'é' is not a cell"),
+            ("5 1 1\n#a  #", "test.in:1: this maze has no `A`"),
+            ("5 1 1\n#aaA#", "test.in:2:3: `a` appears twice"),
+            ("5 1 1\n#abA#", "test.in:2:3: `b` is no ghost's"),
+            ("5 3 1\n#a A#\n0 0 0", "test.in:1: this case is cut short: it has 1 of its 3 rows"),
+            ("5 1 1\n#a A#\n#####", "test.in:3: expected a header"),
+            ("5 1 1\n#a A#\n0 0 0\n2", "test.in:4: there is text after the terminator on line 3"),
+            ("99999 5 1", "test.in:1:1: the width is 99999, but it must be from 1 to 1024"),
+            (
+                "5 99999999999999999999 1",
+                "test.in:1:3: the height is `99999999999999999999`, which is too large",
+            ),
+            ("2 1 1\na#\nA@1,0", "test.in:1: the goal of ghost a, (1,0), is not on the floor"),
+        ] {
+            let error = read_text(&Ghosts, text).unwrap_err();
+            assert!(error.starts_with(expected), "{text:?} gave {error}");
+        }
+    }
+
+    #[test]
+    fn a_state_past_128_bits_is_refused() {
+        let text = format!(
+            "1024 1024 7\nabcdefgABCDEFG{}\n{}",
+            ".".repeat(1010),
+            (".".repeat(1024) + "\n").repeat(1023)
+        );
+        assert!(read_text(&Ghosts, &text).unwrap_err().contains("need 140 bits a state"));
+    }
+}

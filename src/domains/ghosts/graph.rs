@@ -1,0 +1,132 @@
+//! The floor as a compact graph: cells numbered in reading order, each with its moves listed.
+
+use super::{Maze, Placement, Point};
+use crate::problem::Direction;
+use crate::search::Stop;
+
+/// The number of a floor cell.
+pub(super) type Cell = u32;
+
+/// The distance between cells that no path joins.
+pub(super) const FAR: u32 = u32::MAX;
+
+/// The most successors that one state may have. Limits are checked between expansions, not inside one.
+const MAX_JOINT_MOVES: u64 = 10_000_000;
+
+/// Where a ghost can be one step later: its own cell first, then its neighbours.
+#[derive(Clone, Copy)]
+struct Moves {
+    to: [Cell; 5],
+    len: u32,
+}
+
+pub(super) struct Graph {
+    moves: Vec<Moves>,
+    points: Vec<Point>,
+    pub(super) starts: Vec<Cell>,
+    pub(super) goals: Vec<Cell>,
+    pub(super) cell_bits: u32,
+}
+
+impl Graph {
+    pub(super) fn of(maze: &Maze) -> Self {
+        let (width, floor) = (maze.width(), maze.floor());
+        let mut numbers = vec![0; floor.len()];
+        let mut points = Vec::new();
+        for (y, row) in floor.chunks(width).enumerate() {
+            for x in (0..width).filter(|&x| row[x]) {
+                numbers[y * width + x] = points.len() as Cell;
+                points.push(Point::new(x, y));
+            }
+        }
+        let index = |point: Point| usize::from(point.y) * width + usize::from(point.x);
+        let moves_from = |&point: &Point| {
+            let (here, x) = (index(point), usize::from(point.x));
+            let around = [
+                Some(here),
+                here.checked_sub(width),
+                (x > 0).then(|| here - 1),
+                (x + 1 < width).then_some(here + 1),
+                Some(here + width),
+            ];
+            let mut moves = Moves { to: [numbers[here]; 5], len: 0 };
+            for next in around.into_iter().flatten().filter(|&next| floor.get(next) == Some(&true)) {
+                moves.to[moves.len as usize] = numbers[next];
+                moves.len += 1;
+            }
+            moves
+        };
+        let cells_of = |points: &[Point]| points.iter().map(|&point| numbers[index(point)]).collect();
+        Self {
+            moves: points.iter().map(moves_from).collect(),
+            starts: cells_of(maze.starts()),
+            goals: cells_of(maze.goals()),
+            points,
+            cell_bits: maze.cell_bits(),
+        }
+    }
+
+    pub(super) fn cells(&self) -> usize {
+        self.points.len()
+    }
+
+    pub(super) fn ghosts(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// `cell` itself, then its neighbours.
+    #[inline(always)]
+    pub(super) fn moves(&self, cell: Cell) -> &[Cell] {
+        let moves = &self.moves[cell as usize];
+        &moves.to[..(moves.len as usize).min(5)]
+    }
+
+    #[inline(always)]
+    pub(super) fn point(&self, cell: Cell) -> Point {
+        self.points[cell as usize]
+    }
+
+    pub(super) fn placement(&self, cells: impl IntoIterator<Item = Cell>) -> Placement {
+        Placement::of(cells.into_iter().map(|cell| self.point(cell)))
+    }
+
+    /// The cells that a search in `direction` heads for.
+    pub(super) fn targets(&self, direction: Direction) -> &[Cell] {
+        if direction == Direction::Forward { &self.goals } else { &self.starts }
+    }
+
+    /// Each cell's distance from `source` for a ghost alone in the maze, or [`FAR`].
+    pub(super) fn distances(&self, source: Cell) -> Vec<u32> {
+        let mut distances = vec![FAR; self.cells()];
+        distances[source as usize] = 0;
+        let mut queue = Vec::with_capacity(self.cells());
+        queue.push(source);
+        let mut head = 0;
+        while let Some(&cell) = queue.get(head) {
+            head += 1;
+            for &next in &self.moves(cell)[1..] {
+                if distances[next as usize] == FAR {
+                    distances[next as usize] = distances[cell as usize] + 1;
+                    queue.push(next);
+                }
+            }
+        }
+        distances
+    }
+
+    /// Refuses a maze in which listing one state's joint moves could take longer than any limit.
+    pub(super) fn check_branching(&self) -> Result<(), Stop> {
+        if 5_u64.pow(self.ghosts() as u32) <= MAX_JOINT_MOVES {
+            return Ok(());
+        }
+        let mut choices: Vec<u64> = self.moves.iter().map(|moves| u64::from(moves.len)).collect();
+        choices.sort_unstable();
+        if choices.iter().rev().take(self.ghosts()).product::<u64>() <= MAX_JOINT_MOVES {
+            return Ok(());
+        }
+        Err(Stop::Unsupported(format!(
+            "{} ghosts in this maze can have over {MAX_JOINT_MOVES} joint moves a state; `auto` moves them one at a time",
+            self.ghosts()
+        )))
+    }
+}

@@ -1,0 +1,84 @@
+//! Lower bounds on the steps that remain, and one estimate that is none.
+
+use super::MAX_GHOSTS;
+use super::graph::{Cell, FAR, Graph};
+use super::moves::{Base, Bits, Word};
+use super::pairs::PairTables;
+use crate::domains::HeuristicOffer;
+use crate::problem::Guarantee::{Consistent, Inadmissible};
+use crate::problem::{Cost, Direction, Heuristic, UNREACHABLE};
+use crate::search::{Budget, Stop};
+
+pub(super) fn offers() -> Vec<HeuristicOffer> {
+    vec![
+        HeuristicOffer::new("distance", Consistent, "the largest true distance of one ghost"),
+        HeuristicOffer::new("manhattan", Consistent, "the largest Manhattan distance of one ghost"),
+        HeuristicOffer::new("pairs", Consistent, "the largest exact distance of two ghosts together"),
+        HeuristicOffer::new(
+            "sum",
+            Inadmissible,
+            "the sum of true distances; too high, as ghosts move at once",
+        ),
+    ]
+}
+
+pub(super) struct Estimate {
+    bits: Bits,
+    ghosts: usize,
+    tables: Tables,
+}
+
+enum Tables {
+    /// For each ghost, a distance from each cell.
+    Largest(Vec<Vec<u32>>),
+    Sum(Vec<Vec<u32>>),
+    Pairs(PairTables),
+}
+
+impl Estimate {
+    pub(super) fn build(
+        graph: &Graph,
+        name: &str,
+        direction: Direction,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let targets = graph.targets(direction);
+        let true_distances = || targets.iter().map(|&target| graph.distances(target)).collect();
+        let manhattan = |&target: &Cell| {
+            (0..graph.cells() as Cell).map(|cell| graph.point(cell).manhattan(graph.point(target))).collect()
+        };
+        let tables = match name {
+            "manhattan" => Tables::Largest(targets.iter().map(manhattan).collect()),
+            "sum" => Tables::Sum(true_distances()),
+            "pairs" if graph.ghosts() > 1 => Tables::Pairs(PairTables::build(graph, targets, budget)?),
+            _ => Tables::Largest(true_distances()),
+        };
+        Ok(Self { bits: Bits(graph.cell_bits), ghosts: graph.ghosts(), tables })
+    }
+
+    /// The distance of each ghost, the last first.
+    #[inline(always)]
+    fn distances<W: Word>(&self, tables: &[Vec<u32>], mut key: W) -> impl Iterator<Item = u32> {
+        tables.iter().rev().map(move |table| {
+            let cell;
+            (key, cell) = self.bits.split(key);
+            table[cell as usize]
+        })
+    }
+}
+
+impl<W: Word> Heuristic<W> for Estimate {
+    #[inline]
+    fn estimate(&self, key: W) -> Cost {
+        let steps = match &self.tables {
+            Tables::Largest(tables) => self.distances(tables, key).fold(0, u32::max),
+            Tables::Sum(tables) => self.distances(tables, key).fold(0, u32::saturating_add),
+            Tables::Pairs(tables) => {
+                let cells = &mut [0; MAX_GHOSTS][..self.ghosts];
+                self.bits.spread(key, cells);
+                tables.largest(cells)
+            }
+        };
+        if steps == FAR { UNREACHABLE } else { Cost::from(steps) }
+    }
+}

@@ -1,0 +1,84 @@
+//! Ghosts routed through a maze (UVa 1601, "The Morning after Halloween").
+//!
+//! In one step every ghost at once waits or moves to a neighbouring floor cell. No two may end in one
+//! cell or swap cells. The cost is the number of steps.
+
+mod format;
+mod graph;
+mod heuristics;
+mod maze;
+mod moves;
+mod pairs;
+mod rules;
+mod space;
+
+pub(crate) use maze::{MAX_GHOSTS, MAX_SIDE};
+pub use maze::{Maze, Placement, Point};
+
+use super::{Choice, Domain, HeuristicOffer, Kernel, ModelVisitor, Reading, search_instance};
+use crate::Offer;
+use crate::input::{InputError, Source};
+use crate::problem::Cost;
+use crate::search::{AStar, Stop};
+use graph::Graph;
+use space::Space;
+
+/// The `ghosts` domain.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ghosts;
+
+impl Domain for Ghosts {
+    type Instance = Maze;
+    type State = Placement;
+
+    fn offer(&self) -> Offer {
+        Offer::new("ghosts", "ghosts that all move at once through a maze (UVa 1601)")
+    }
+
+    fn read(&self, source: &Source, reading: &mut Reading<Maze>) -> Result<(), InputError> {
+        format::read(source, reading)
+    }
+
+    fn write(&self, mazes: &[Maze]) -> String {
+        format::write(mazes)
+    }
+
+    fn with_model<V: ModelVisitor<Placement>>(&self, maze: &Maze, visitor: V) -> Result<V::Output, Stop> {
+        let graph = Graph::of(maze);
+        graph.check_branching()?;
+        match maze.state_bits() {
+            ..=32 => visitor.visit(&Space::<u32>::new(&graph)),
+            33..=64 => visitor.visit(&Space::<u64>::new(&graph)),
+            _ => visitor.visit(&Space::<u128>::new(&graph)),
+        }
+    }
+
+    fn heuristics(&self) -> Vec<HeuristicOffer> {
+        heuristics::offers()
+    }
+
+    fn start(&self, maze: &Maze) -> Placement {
+        Placement::of(maze.starts().iter().copied())
+    }
+
+    fn is_solved(&self, maze: &Maze, state: &Placement) -> bool {
+        state.points() == maze.goals()
+    }
+
+    fn check_move(&self, maze: &Maze, from: &Placement, to: &Placement) -> Result<Cost, String> {
+        rules::check_step(maze, from.points(), to.points()).map(|()| 1)
+    }
+}
+
+/// The strategies that only ghosts have.
+pub(crate) fn kernels() -> Vec<Kernel<Ghosts>> {
+    vec![Kernel {
+        offer: Offer::new("auto", "A* with true distances"),
+        enumerates: false,
+        prepare: |_, _| {
+            Ok(Box::new(|maze, run| {
+                search_instance(&Ghosts, maze, &AStar::new(), &Choice::consistent("distance"), run)
+            }))
+        },
+    }]
+}

@@ -1,0 +1,190 @@
+//! The bridge from a domain's instances to the generic strategies.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::Domain;
+use crate::problem::{Cost, Direction, Guarantee, Heuristic, Problem};
+use crate::search::{Budget, Found, Guide, Run, Stop, Strategy};
+use crate::{Offer, Spec, SpecError};
+
+/// One instance of a [`Domain`] as a search problem.
+pub trait Model: Problem {
+    /// The domain's readable state.
+    type State;
+
+    /// The state that `key` packs.
+    fn unpack(&self, key: Self::Key) -> Self::State;
+
+    /// Builds one of [`Domain::heuristics`] by name. Forward it estimates the cost to a goal, backward
+    /// the cost from the start.
+    fn heuristic(
+        &self,
+        name: &str,
+        direction: Direction,
+        budget: &Budget,
+    ) -> Result<impl Heuristic<Self::Key>, Stop> {
+        let _ = (name, direction, budget);
+        Ok(|_| 0)
+    }
+}
+
+/// Work that the harness wants done on a model, whatever its type. See [`Domain::with_model`].
+pub trait ModelVisitor<S> {
+    /// What the work gives.
+    type Output;
+
+    /// Does the work.
+    fn visit<M: Model<State = S>>(self, model: &M) -> Result<Self::Output, Stop>;
+}
+
+/// A heuristic as `list` shows it and `h=NAME` selects it.
+#[derive(Clone, Debug)]
+pub struct HeuristicOffer {
+    pub(crate) name: String,
+    pub(crate) guarantee: Guarantee,
+    pub(crate) about: String,
+}
+
+impl HeuristicOffer {
+    /// A name that ends in `-K` stands for a family: `gap-K` answers to `gap-1`, `gap-2` and so on.
+    pub fn new(name: &str, guarantee: Guarantee, about: &str) -> Self {
+        Self { name: name.to_owned(), guarantee, about: about.to_owned() }
+    }
+
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        match self.name.strip_suffix("-K") {
+            Some(family) => {
+                name.rsplit_once('-').is_some_and(|(stem, k)| stem == family && k.parse::<u8>().is_ok())
+            }
+            None => self.name == name,
+        }
+    }
+}
+
+/// A heuristic from outside the domain, which sees readable states.
+pub(crate) type Estimator<S> = Box<dyn Fn(&S) -> Cost + Sync>;
+
+pub(crate) type EstimatorBuilder<D> =
+    Arc<dyn Fn(&<D as Domain>::Instance, Direction) -> Estimator<<D as Domain>::State> + Send + Sync>;
+
+/// The heuristic that a spec selects.
+pub(crate) enum Choice<D: Domain> {
+    Zero,
+    Own { name: String, guarantee: Guarantee },
+    Added { build: EstimatorBuilder<D>, guarantee: Guarantee },
+}
+
+impl<D: Domain> Choice<D> {
+    /// One of the domain's own consistent heuristics.
+    pub(crate) fn consistent(name: &str) -> Self {
+        Self::Own { name: name.to_owned(), guarantee: Guarantee::Consistent }
+    }
+
+    pub(crate) fn guarantee(&self) -> Guarantee {
+        match self {
+            Self::Zero => Guarantee::Consistent,
+            Self::Own { guarantee, .. } | Self::Added { guarantee, .. } => *guarantee,
+        }
+    }
+
+    pub(crate) fn guide<'a, M: Model<State = D::State>>(
+        &'a self,
+        instance: &'a D::Instance,
+    ) -> impl Guide<M> {
+        Chosen { choice: self, instance }
+    }
+}
+
+struct Chosen<'a, D: Domain> {
+    choice: &'a Choice<D>,
+    instance: &'a D::Instance,
+}
+
+impl<D: Domain, M: Model<State = D::State>> Guide<M> for Chosen<'_, D> {
+    fn guarantee(&self) -> Guarantee {
+        self.choice.guarantee()
+    }
+
+    fn build(
+        &self,
+        model: &M,
+        direction: Direction,
+        budget: &Budget,
+    ) -> Result<impl Heuristic<M::Key>, Stop> {
+        Ok(match self.choice {
+            Choice::Zero => Built::Zero,
+            Choice::Own { name, .. } => Built::Own(model.heuristic(name, direction, budget)?),
+            Choice::Added { build, .. } => Built::Added(model, build(self.instance, direction)),
+        })
+    }
+}
+
+/// One type for all of a model's heuristics, so that each strategy is compiled once for the model.
+/// The branch always goes the same way.
+enum Built<'a, M: Model, H> {
+    Zero,
+    Own(H),
+    Added(&'a M, Estimator<M::State>),
+}
+
+impl<M: Model, H: Heuristic<M::Key>> Heuristic<M::Key> for Built<'_, M, H> {
+    #[inline(always)]
+    fn estimate(&self, key: M::Key) -> Cost {
+        match self {
+            Self::Zero => 0,
+            Self::Own(heuristic) => heuristic.estimate(key),
+            Self::Added(model, estimate) => estimate(&model.unpack(key)),
+        }
+    }
+
+    #[inline(always)]
+    fn update(&self, parent: M::Key, parent_estimate: Cost, child: M::Key) -> Cost {
+        match self {
+            Self::Own(heuristic) => heuristic.update(parent, parent_estimate, child),
+            _ => self.estimate(child),
+        }
+    }
+}
+
+/// Runs a generic strategy on one instance. Building the model counts as set-up.
+pub(crate) fn search_instance<D: Domain>(
+    domain: &D,
+    instance: &D::Instance,
+    strategy: &impl Strategy,
+    choice: &Choice<D>,
+    run: &mut Run<'_>,
+) -> Found<D::State> {
+    struct Searching<'a, 'b, D: Domain, S> {
+        instance: &'a D::Instance,
+        strategy: &'a S,
+        choice: &'a Choice<D>,
+        run: &'a mut Run<'b>,
+        started: Instant,
+    }
+
+    impl<D: Domain, S: Strategy> ModelVisitor<D::State> for Searching<'_, '_, D, S> {
+        type Output = Option<crate::search::Plan<D::State>>;
+
+        fn visit<M: Model<State = D::State>>(self, model: &M) -> Found<D::State> {
+            self.run.add_setup(self.started.elapsed());
+            let plan = self.strategy.search(model, &self.choice.guide(self.instance), self.run)?;
+            Ok(plan.map(|plan| plan.map(|key| model.unpack(key))))
+        }
+    }
+
+    domain.with_model(instance, Searching { instance, strategy, choice, run, started: Instant::now() })
+}
+
+/// A strategy that is ready for any instance of one batch. It may share tables among them.
+pub(crate) type Solver<'a, D> =
+    Box<dyn Fn(&<D as Domain>::Instance, &mut Run<'_>) -> Found<<D as Domain>::State> + Sync + 'a>;
+
+/// A strategy that only one domain has, its own `auto` among them.
+pub(crate) struct Kernel<D: Domain> {
+    pub(crate) offer: Offer,
+    /// Whether it honours [`Aim::Layers`](crate::search::Aim::Layers).
+    pub(crate) enumerates: bool,
+    /// Checks the resolved spec. Costly work waits until the solver is called.
+    pub(crate) prepare: for<'a> fn(&Spec, &'a [D::Instance]) -> Result<Solver<'a, D>, SpecError>,
+}
