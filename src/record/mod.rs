@@ -15,19 +15,11 @@ mod write;
 
 use std::collections::BTreeMap;
 
-<<<<<<< HEAD
 pub(crate) use cell::{guarded_text, stored_text};
 pub(crate) use planned::{Planned, planned_bytes, read_planned};
 pub(crate) use read::{Runs, read_bytes, read_path};
 pub(crate) use status::Status;
 pub(crate) use write::{Writer, csv_line, to_bytes};
-=======
-pub(crate) use cell::stored_text;
-pub(crate) use planned::{Planned, planned_bytes, read_planned};
-pub(crate) use read::{Runs, read_bytes, read_path};
-pub(crate) use status::Status;
-pub(crate) use write::{Writer, to_bytes};
->>>>>>> 9b904a1 (Add ghosts, cubes, the catalog, and solve, layers and list)
 
 /// The `format` column of the rows that this version writes, and the newest that it reads.
 pub(crate) const FORMAT: u32 = 1;
