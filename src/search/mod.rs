@@ -19,6 +19,8 @@ mod store;
 mod task;
 #[cfg(test)]
 pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use astar::AStar;
 pub use bfs::Bfs;

@@ -19,7 +19,7 @@ use super::{Choice, Domain, HeuristicOffer, Kernel, ModelVisitor, Reading, searc
 use crate::Offer;
 use crate::input::{InputError, Source};
 use crate::problem::Cost;
-use crate::search::{AStar, Stop};
+use crate::search::{AStar, Aim, Budget, Limits, Outcome, Run, Stop};
 use graph::Graph;
 use space::Space;
 
@@ -81,4 +81,16 @@ pub(crate) fn kernels() -> Vec<Kernel<Ghosts>> {
             }))
         },
     }]
+}
+
+/// The maze's optimal cost by `auto` on one thread, or `None` if it has no solution.
+pub(crate) fn optimal_cost(maze: &Maze, limits: &Limits) -> Result<Option<Cost>, Stop> {
+    let solve = |run: &mut Run<'_>| {
+        search_instance(&Ghosts, maze, &AStar::new(), &Choice::consistent("distance"), run)
+    };
+    match Run::measure(&Budget::new(*limits), Aim::Plan, solve).outcome {
+        Outcome::Solved(plan) => Ok(Some(plan.cost)),
+        Outcome::Unsolvable => Ok(None),
+        Outcome::Stopped(stop) => Err(stop),
+    }
 }

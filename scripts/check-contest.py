@@ -1,0 +1,100 @@
+#!/usr/bin/env python3
+"""Checks every ghosts and cubes answer and layer count in a data folder, with every strategy that fits."""
+
+import argparse
+import collections
+import csv
+import itertools
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+LAYERED = ["bfs", "bfs:store=dense", "par-bfs:threads=2", "par-bfs:store=dense,threads=3"]
+TWO_ENDED = ["bibfs", "bibfs:store=dense", "par-bibfs:threads=3", "par-bibfs:store=dense,threads=2"]
+STRATEGIES = {
+    "ghosts": ["auto", "bit-bfs", "bit-bfs:threads=1,prune=none", *LAYERED, *TWO_ENDED]
+    + ["astar", "astar:h=manhattan", "astar:h=pairs", "astar:tie=low-g", "mm", "bae"],
+    "cubes": ["auto", *LAYERED, *TWO_ENDED, "bibfs:backward-depth=9", "astar", "astar:h=wrong-tops", "mm", "bae"],
+}
+
+
+class Checker:
+    def __init__(self, statelab: str) -> None:
+        self.statelab = statelab
+        self.passed = 0
+        self.failed = 0
+
+    def run(self, *arguments: object, text: str = "") -> list[str]:
+        command = [self.statelab, *map(str, arguments)]
+        return subprocess.run(command, input=text, capture_output=True, text=True, check=False).stdout.splitlines()
+
+    def expect(self, what: str, got: object, wanted: object) -> None:
+        if got == wanted:
+            self.passed += 1
+        else:
+            self.failed += 1
+            print(f"FAILED {what}:\n  got    {got}\n  wanted {wanted}")
+
+    def answers(self, domain: str, answers: Path) -> None:
+        name = answers.name.split(".")[0]
+        bound = ["--max-cost", "none"] if ".uncapped" in answers.name else []
+        wanted = answers.read_text().split()
+        for strategy in STRATEGIES[domain]:
+            lines = self.run("solve", domain, answers.with_name(f"{name}.in"), "-s", strategy, "--json", *bound)
+            rows = [json.loads(line) for line in lines]
+            got = [{"unsolvable": "-1", "over-bound": "-1", "solved": str(r["cost"])}.get(r["status"]) for r in rows]
+            # Only the kernel may decline a case, and only one past the contest's limits.
+            if strategy.startswith("bit-bfs") and name == "large":
+                got = [w if row["status"] == "unsupported" else g for g, w, row in zip(got, wanted, rows)]
+            self.expect(f"{domain}/{answers.name} with {strategy}", got, wanted)
+
+    def ghost_layers(self, folder: Path) -> None:
+        wanted = (folder / "sample.layers.csv").read_text().split()[1:]
+        for strategy in [*LAYERED, "bit-bfs"]:
+            got = self.run("layers", "ghosts", folder / "sample.in", "-s", strategy)[1:]
+            self.expect(f"ghosts layers with {strategy}", got, wanted)
+
+    def cube_layers(self, folder: Path) -> None:
+        with (folder / "layers.csv").open() as file:
+            starts = itertools.groupby(list(csv.DictReader(file)), lambda row: (row["x"], row["y"]))
+        for (x, y), rows in starts:
+            wanted = [f"1,{row['depth']},{row['states']}" for row in rows]
+            for strategy in LAYERED:
+                got = self.run("layers", "cubes", "-s", strategy, text=f"{x} {y}\nEWW\nWWW\nWWW\n")[1:]
+                self.expect(f"cubes layers from {x},{y} with {strategy}", got, wanted)
+
+    def cube_histogram(self, folder: Path) -> None:
+        with (folder / "all.histogram.csv").open() as file:
+            wanted = {row["rolls"]: int(row["instances"]) for row in csv.DictReader(file)}
+        got = collections.Counter(self.run("solve", "cubes", "--max-cost", "none", text=all_cube_cases()))
+        self.expect("the costs of all cubes cases", dict(got), wanted)
+
+
+def all_cube_cases() -> str:
+    """All 531,441 cases: 9 starts, 9 empty cells and 3^8 colourings."""
+    patterns = []
+    for empty, colours in itertools.product(range(9), itertools.product("WRB", repeat=8)):
+        cells = [*colours[:empty], "E", *colours[empty:]]
+        patterns.append("".join(" ".join(cells[row : row + 3]) + "\n" for row in (0, 3, 6)))
+    return "".join(f"{x} {y}\n{rows}" for y in (1, 2, 3) for x in (1, 2, 3) for rows in patterns) + "0 0\n"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds ghosts/ and cubes/")
+    parser.add_argument("--statelab", default="target/release/statelab")
+    arguments = parser.parse_args()
+    checker = Checker(arguments.statelab)
+    for domain in STRATEGIES:
+        for answers in sorted((arguments.data / domain).glob("*.out")):
+            checker.answers(domain, answers)
+    checker.ghost_layers(arguments.data / "ghosts")
+    checker.cube_layers(arguments.data / "cubes")
+    checker.cube_histogram(arguments.data / "cubes")
+    print(f"{checker.passed} passed, {checker.failed} failed")
+    return 1 if checker.failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
