@@ -1,5 +1,7 @@
 //! Instance generators and built-in sets.
 
+pub(crate) mod grid;
+
 use std::collections::BTreeMap;
 
 /// Which instances to generate.

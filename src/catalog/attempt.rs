@@ -10,6 +10,7 @@ use crate::SpecError;
 use crate::domains::{Domain, replay};
 use crate::problem::Cost;
 use crate::search::{Aim, Budget, Counters, Limits, Outcome, Plan, Report, Run, Stop};
+use crate::units::format_cost;
 
 /// The bound on a plan's cost, in the units that are printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,7 +53,7 @@ pub(crate) enum Verdict {
     Solved(f64),
     Unsolvable,
     Stopped(Stop),
-    /// The plan is illegal, or doesn't cost what the strategy claims.
+    /// The plan is illegal, or doesn't cost what the strategy claims or the input states.
     Wrong(String),
 }
 
@@ -69,6 +70,25 @@ impl Verdict {
             Self::Stopped(Stop::Unsupported(_)) => "unsupported",
             Self::Wrong(_) => "wrong",
         }
+    }
+
+    /// `Wrong`, if this contradicts the cost that the input states, which is -1 for no plan. A strategy that
+    /// is not `optimal` may find a dearer plan, and so may pass `bound` too.
+    fn dispute(&self, (stated, tolerance): (f64, f64), optimal: bool, bound: f64) -> Option<Self> {
+        let best = if stated < 0.0 { f64::INFINITY } else { stated };
+        let found = match *self {
+            Self::Solved(cost) if cost < best - tolerance || optimal && cost > best + tolerance => {
+                format!("the plan found costs {}", format_cost(cost))
+            }
+            Self::Unsolvable if stated >= 0.0 => "there is no plan".to_owned(),
+            Self::Stopped(Stop::OverBound) if optimal && best + tolerance < bound => {
+                Stop::OverBound.to_string()
+            }
+            _ => return None,
+        };
+        let claim =
+            if stated < 0.0 { "has the goal out of reach".to_owned() } else { format!("gives {stated}") };
+        Some(Self::Wrong(format!("{found}, but the input {claim}")))
     }
 }
 
@@ -98,6 +118,7 @@ impl<D: Domain> Solving for Batch<'_, D> {
     fn attempter(&self, strategy: &Resolved, range: Range<usize>) -> Result<Attempter<'_>, SpecError> {
         let domain = &self.entry.domain;
         let solver = self.entry.solver(&strategy.spec, &self.instances[range])?;
+        let optimal = strategy.optimal;
         Ok(Box::new(move |index, bounds| {
             let instance = &self.instances[index];
             let max_cost = match bounds.max_cost {
@@ -118,6 +139,11 @@ impl<D: Domain> Solving for Batch<'_, D> {
                 Outcome::Unsolvable => (Verdict::Unsolvable, Vec::new()),
                 Outcome::Stopped(stop) => (Verdict::Stopped(stop), Vec::new()),
             };
+            let bound =
+                max_cost.map_or(f64::INFINITY, |cost| cost as f64 / domain.cost_scale(instance) as f64);
+            let stated = self.cases[index].expected.filter(|_| !bounds.enumerate);
+            let verdict =
+                stated.and_then(|stated| verdict.dispute(stated, optimal, bound)).unwrap_or(verdict);
             Attempt { verdict, counters, setup_time, search_time, forward_layers, backward_layers, plan }
         }))
     }

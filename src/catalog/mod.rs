@@ -21,6 +21,7 @@ pub(crate) use inputs::{Input, Set};
 
 use crate::domains::cubes::{self, Cubes};
 use crate::domains::ghosts::{self, Ghosts};
+use crate::domains::grid::{self, Grid};
 use crate::domains::{Domain, HeuristicOffer};
 use crate::input::suggest;
 use crate::problem::{Cost, Direction};
@@ -54,6 +55,7 @@ macro_rules! builtin_domains {
 builtin_domains! {
     Ghosts: ghosts::kernels(), generators::GHOSTS_SETS;
     Cubes: cubes::kernels(), generators::CUBES_SETS;
+    Grid: grid::kernels(), generators::grid::SETS;
 }
 
 impl Default for Catalog {

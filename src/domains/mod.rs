@@ -6,8 +6,10 @@
 
 pub mod cubes;
 pub mod ghosts;
+pub mod grid;
 mod judge;
 mod model;
+pub(crate) mod moving_ai;
 mod reading;
 mod replay;
 

@@ -48,6 +48,7 @@ impl<I> Reading<I> {
     }
 
     /// Has answers to the instance added last checked against `cost`, as printed, give or take `tolerance`.
+    /// A cost of -1 says that there is no plan.
     pub fn expecting(&mut self, cost: f64, tolerance: f64) -> &mut Self {
         if let Some(case) = self.cases.last_mut() {
             case.expected = Some((cost, tolerance));

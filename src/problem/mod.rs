@@ -63,6 +63,11 @@ pub trait Problem: Sync {
         false
     }
 
+    /// A cost that no move is cheaper than. The higher it is, the sooner bidirectional searches can stop.
+    fn least_move_cost(&self) -> Cost {
+        Cost::from(self.has_unit_costs())
+    }
+
     /// Whether every move can be taken back at the same cost. The successors then serve as predecessors.
     fn is_reversible(&self) -> bool {
         false

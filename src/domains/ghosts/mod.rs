@@ -10,6 +10,7 @@ mod maze;
 mod moves;
 mod pairs;
 mod rules;
+mod scenario;
 mod space;
 
 pub(crate) use maze::{MAX_GHOSTS, MAX_SIDE};
@@ -33,10 +34,16 @@ impl Domain for Ghosts {
 
     fn offer(&self) -> Offer {
         Offer::new("ghosts", "ghosts that all move at once through a maze (UVa 1601)")
+            .option("agents", None, "how many rows of a Moving AI .scen make the instance")
+            .option("map", None, super::moving_ai::MAP_OPTION)
     }
 
     fn read(&self, source: &Source, reading: &mut Reading<Maze>) -> Result<(), InputError> {
-        format::read(source, reading)
+        if scenario::is_scenario(source) {
+            scenario::read(source, reading)
+        } else {
+            format::read(source, reading)
+        }
     }
 
     fn write(&self, mazes: &[Maze]) -> String {

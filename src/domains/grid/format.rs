@@ -1,0 +1,78 @@
+//! Queries from Moving AI files, and back.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::sync::Arc;
+
+use super::board::Board;
+use super::{Cell, Moves, Query};
+use crate::domains::Reading;
+use crate::domains::moving_ai::{self, Row, Section};
+use crate::input::{InputError, Source};
+
+pub(super) const NO_PATH: f64 = -1.0;
+
+pub(super) fn read(source: &Source, reading: &mut Reading<Query>) -> Result<(), InputError> {
+    let options = reading.options().clone();
+    let chosen = match options.get("moves") {
+        None => None,
+        Some("4") => Some(Moves::Four),
+        Some("8") => Some(Moves::Eight),
+        Some(other) => {
+            return Err(InputError::new(source.name(), format!("`moves={other}`: it must be 8 or 4")));
+        }
+    };
+    let sections = moving_ai::read(source, &options)?;
+    let mut boards = HashMap::new();
+    for Section { moves, rows } in &sections {
+        let written_for = if *moves == Some(4) { Moves::Four } else { Moves::Eight };
+        let moves = chosen.unwrap_or(written_for);
+        // Published scenarios write 0 for a goal out of reach. Some tools write 0 throughout, to say nothing.
+        let zero_is_no_path = rows.iter().any(|row| row.cost > Some(0.0));
+        for Row { line, map, start, goal, cost } in rows {
+            let stated = match cost {
+                _ if moves != written_for => None,
+                Some(0.0) if start != goal => zero_is_no_path.then_some(NO_PATH),
+                _ => *cost,
+            };
+            let board =
+                boards.entry(Arc::as_ptr(map)).or_insert_with(|| Arc::new(Board::new(Arc::clone(map))));
+            let (start, goal) = (Cell::new(*start), Cell::new(*goal));
+            reading.push(*line, Query { board: Arc::clone(board), moves, start, goal, stated });
+            if let Some(cost) = stated {
+                // Files round to two decimals, or to six digits.
+                reading.expecting(cost, f64::max(0.011, cost * 1e-5));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The runs of queries that share a map and its moves.
+fn sections(queries: &[Query]) -> impl Iterator<Item = &[Query]> {
+    queries.chunk_by(|a, b| a.moves == b.moves && a.board == b.board)
+}
+
+pub(super) fn write(queries: &[Query]) -> String {
+    let mut text = String::new();
+    for section in sections(queries) {
+        section[0].map().write(&mut text);
+        text += if section[0].has_diagonals() { "version 1\n" } else { "version 1\nmoves 4\n" };
+        for query in section {
+            let cost = query.stated.map_or("-".to_owned(), |cost| cost.to_string());
+            write_row(&mut text, query, "-", &cost);
+        }
+    }
+    text
+}
+
+fn write_row(text: &mut String, query: &Query, map: &str, cost: &str) {
+    let Query { start, goal, .. } = query;
+    let bucket = query.stated.map_or(0, |cost| (cost / 4.0) as u64);
+    let (width, height) = (query.width(), query.height());
+    _ = writeln!(
+        text,
+        "{bucket}\t{map}\t{width}\t{height}\t{}\t{}\t{}\t{}\t{cost}",
+        start.x, start.y, goal.x, goal.y
+    );
+}

@@ -1,0 +1,73 @@
+//! Shortest paths on the grid maps of the Moving AI benchmarks.
+//!
+//! A straight move costs 1. A diagonal one costs √2 and may not cut a corner.
+
+mod board;
+mod cost;
+mod format;
+mod heuristics;
+mod query;
+mod rules;
+mod space;
+
+pub(crate) use cost::Moves;
+pub use query::{Cell, Query};
+
+use super::{Domain, HeuristicOffer, Kernel, ModelVisitor, Reading, moving_ai};
+use crate::Offer;
+use crate::input::{InputError, Source};
+use crate::problem::Cost;
+use crate::search::Stop;
+use space::Space;
+
+/// The `grid` domain.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Grid;
+
+impl Domain for Grid {
+    type Instance = Query;
+    type State = Cell;
+
+    fn offer(&self) -> Offer {
+        Offer::new("grid", "shortest paths on Moving AI maps (.map and .scen)")
+            .option("moves", None, "8 for octile moves, or 4; 8 unless the file says")
+            .option("map", None, moving_ai::MAP_OPTION)
+    }
+
+    fn read(&self, source: &Source, reading: &mut Reading<Query>) -> Result<(), InputError> {
+        format::read(source, reading)
+    }
+
+    fn write(&self, queries: &[Query]) -> String {
+        format::write(queries)
+    }
+
+    fn with_model<V: ModelVisitor<Cell>>(&self, query: &Query, visitor: V) -> Result<V::Output, Stop> {
+        visitor.visit(&Space::new(query))
+    }
+
+    fn heuristics(&self) -> Vec<HeuristicOffer> {
+        heuristics::offers()
+    }
+
+    fn start(&self, query: &Query) -> Cell {
+        query.start
+    }
+
+    fn is_solved(&self, query: &Query, cell: &Cell) -> bool {
+        *cell == query.goal
+    }
+
+    fn check_move(&self, query: &Query, from: &Cell, to: &Cell) -> Result<Cost, String> {
+        rules::check_step(query, *from, *to)
+    }
+
+    fn cost_scale(&self, query: &Query) -> Cost {
+        query.moves.straight()
+    }
+}
+
+/// The strategies that only grids have.
+pub(crate) fn kernels() -> Vec<Kernel<Grid>> {
+    Vec::new()
+}

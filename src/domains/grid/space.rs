@@ -1,0 +1,153 @@
+//! A query as a search problem. It only borrows the map's tables, so it costs nothing to build.
+
+use super::board::STEPS;
+use super::heuristics::Estimate;
+use super::{Cell, Moves, Query};
+use crate::domains::Model;
+use crate::problem::{Cost, Direction, GoalSet, Heuristic, Predecessors, Problem, Ranking};
+use crate::search::{Budget, Stop};
+
+/// A cell with y in the high half, so that a move is one addition and a heuristic needs no division.
+pub(super) type Spot = u32;
+
+#[inline(always)]
+pub(super) fn pack(cell: Cell) -> Spot {
+    Spot::from(cell.y) << 16 | Spot::from(cell.x)
+}
+
+#[inline(always)]
+pub(super) fn unpack(spot: Spot) -> Cell {
+    Cell { x: spot as u16, y: (spot >> 16) as u16 }
+}
+
+pub(super) struct Space<'a> {
+    exits: &'a [u8],
+    entries: Option<&'a [u8]>,
+    width: u32,
+    moves: Moves,
+    /// The steps that `moves` allows, and what each costs.
+    allowed: u8,
+    costs: [Cost; 8],
+    start: Spot,
+    goal: Spot,
+}
+
+impl<'a> Space<'a> {
+    pub(super) fn new(query: &'a Query) -> Self {
+        let moves = query.moves;
+        Self {
+            exits: &query.board.exits,
+            entries: query.board.entries.as_deref(),
+            width: query.width() as u32,
+            moves,
+            allowed: if moves == Moves::Four { 0x0f } else { 0xff },
+            costs: STEPS.map(|(dx, dy)| if dx * dy == 0 { moves.straight() } else { moves.diagonal() }),
+            start: pack(query.start),
+            goal: pack(query.goal),
+        }
+    }
+
+    #[inline(always)]
+    fn follow(&self, table: &[u8], spot: Spot, mut visit: impl FnMut(Spot, Cost)) {
+        let mut steps = table[self.rank(spot) as usize] & self.allowed;
+        while steps != 0 {
+            let step = steps.trailing_zeros() as usize;
+            let (dx, dy) = STEPS[step];
+            visit(spot.wrapping_add_signed((dy << 16) + dx), self.costs[step]);
+            steps &= steps - 1;
+        }
+    }
+}
+
+impl Problem for Space<'_> {
+    type Key = Spot;
+
+    fn start(&self) -> Spot {
+        self.start
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, spot: Spot) -> bool {
+        spot == self.goal
+    }
+
+    #[inline(always)]
+    fn successors(&self, spot: Spot, visit: impl FnMut(Spot, Cost)) {
+        self.follow(self.exits, spot, visit);
+    }
+
+    fn has_unit_costs(&self) -> bool {
+        self.moves == Moves::Four
+    }
+
+    fn least_move_cost(&self) -> Cost {
+        self.moves.straight()
+    }
+
+    fn is_reversible(&self) -> bool {
+        self.entries.is_none()
+    }
+
+    fn as_predecessors(&self) -> Option<&impl Predecessors<Spot>> {
+        Some(self)
+    }
+
+    fn as_goal_set(&self) -> Option<&impl GoalSet<Spot>> {
+        Some(self)
+    }
+
+    fn as_ranking(&self) -> Option<&impl Ranking<Spot>> {
+        Some(self)
+    }
+
+    fn has_predecessors(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn neighbours(&self, direction: Direction, spot: Spot, visit: impl FnMut(Spot, Cost)) {
+        let backward = self.entries.filter(|_| direction == Direction::Backward);
+        self.follow(backward.unwrap_or(self.exits), spot, visit);
+    }
+}
+
+impl Predecessors<Spot> for Space<'_> {
+    fn predecessors(&self, spot: Spot, visit: impl FnMut(Spot, Cost)) {
+        self.neighbours(Direction::Backward, spot, visit);
+    }
+}
+
+impl GoalSet<Spot> for Space<'_> {
+    fn goals(&self) -> Vec<Spot> {
+        vec![self.goal]
+    }
+}
+
+impl Ranking<Spot> for Space<'_> {
+    fn rank_count(&self) -> u64 {
+        self.exits.len() as u64
+    }
+
+    #[inline(always)]
+    fn rank(&self, spot: Spot) -> u64 {
+        u64::from((spot >> 16) * self.width + (spot & 0xffff))
+    }
+
+    #[inline(always)]
+    fn unrank(&self, rank: u64) -> Spot {
+        ((rank as u32 / self.width) << 16) | (rank as u32 % self.width)
+    }
+}
+
+impl Model for Space<'_> {
+    type State = Cell;
+
+    fn unpack(&self, spot: Spot) -> Cell {
+        unpack(spot)
+    }
+
+    fn heuristic(&self, name: &str, direction: Direction, _: &Budget) -> Result<impl Heuristic<Spot>, Stop> {
+        let target = if direction == Direction::Forward { self.goal } else { self.start };
+        Estimate::build(name, self.moves, unpack(target))
+    }
+}
