@@ -6,6 +6,7 @@ mod failure;
 mod layers;
 mod list;
 mod ordered;
+mod report;
 mod solve;
 
 use std::process::ExitCode;
@@ -35,6 +36,7 @@ Exit status: 0 done; 1 an answer, plan or check was wrong, or a run crashed; 2 b
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Solve),
+    Report(report::Report),
     Layers(layers::Layers),
     List(list::List),
     Completions(completions::Completions),
@@ -46,6 +48,7 @@ impl Catalog {
     pub fn main(self) -> ExitCode {
         let done = match Arguments::parse().command {
             Command::Solve(command) => command.run(&self),
+            Command::Report(command) => command.run(),
             Command::Layers(command) => command.run(&self),
             Command::List(command) => command.run(&self),
             Command::Completions(command) => command.run(),

@@ -1,4 +1,4 @@
-//! `planned.csv`: the runs that an experiment means to make, so that a report can name those that are missing.
+//! `planned.csv`: the runs that should exist, so that a report can name those that are missing.
 
 use std::path::Path;
 

@@ -49,8 +49,8 @@ fn spreadsheets_change_nothing() {
     let clean = "instance,strategy,status,expanded,search_seconds,wall_seconds,optimal\n\
                  a,bfs,solved,1234,1.234,0.5,true\n";
     for saved in [
-        "\u{feff}My runs, \"final\n\nInstance;Strategy;STATUS;Expanded;Search Seconds;wall_seconds;optimal;Note\r\n\
-         ;;;;;;;\r\na;bfs;Solved;1.234;1,234;0,5;WAHR;\"two\nlines\"\r\n",
+        "\u{feff}My runs, \"final\n\nInstance;Strategy;STATUS;Expanded;Search \
+         Seconds;wall_seconds;optimal;Note\r\n;;;;;;;\r\na;bfs;Solved;1.234;1,234;0,5;WAHR;\"two\nlines\"\r\n",
         "sep=,\nstatus,strategy,instance,optimal,wall_seconds,search_seconds,expanded,\n\
          solved, bfs ,a,TRUE,5.00E-01,1.234,\"1,234\",\n",
         "instance\tstrategy\tstatus\texpanded\tsearch_seconds\twall_seconds\toptimal\tnote\n\

@@ -106,7 +106,8 @@ fn contest(domain: &Domain, comparison: &Comparison, best: &Strategy, second: &S
     match comparison.metric {
         _ if !is_clear(ratio) => {
             format!(
-                "{best} and {other} did not clearly differ in {noun}: a ratio of {factor}{interval} over {scope}"
+                "{best} and {other} did not clearly differ in {noun}: a ratio of {factor}{interval} over \
+                 {scope}"
             )
         }
         Metric::Time => {
@@ -133,13 +134,18 @@ fn runner_up(domain: &Domain, comparison: &Comparison, best: &Strategy, second: 
 fn coverage(domain: &Domain) -> Option<String> {
     let (least, most) = extremes(domain.strategies.iter().map(|strategy| strategy.coverage() as f64))?;
     let solving = |solved: f64| {
-        let strategies =
-            domain.strategies.iter().filter(move |strategy| strategy.coverage() == solved as usize);
-        list(strategies.map(|strategy| &strategy.label), 2)
+        let strategies = domain.strategies.iter().filter(|strategy| strategy.coverage() == solved as usize);
+        let labels: Vec<&String> = strategies.map(|strategy| &strategy.label).collect();
+        if labels.len() > 2 { count(labels.len(), "strategy") } else { list(labels, 2) }
     };
     (least < most).then(|| {
         let best = share(most as usize, domain);
-        format!("Coverage runs from {} for {} to {best} for {}.", whole(least), solving(least), solving(most))
+        format!(
+            "Coverage differs: {} solved {best}, and {} solved {}.",
+            solving(most),
+            solving(least),
+            whole(least)
+        )
     })
 }
 

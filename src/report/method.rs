@@ -111,10 +111,11 @@ fn limits(study: &Study) -> String {
 fn statistics(study: &Study, options: &Options) -> String {
     let resamples: BTreeSet<usize> = study.domains.iter().map(resamples).collect();
     format!(
-        "{} An instance counts as solved if every repeat found a plan or proved that none exists within the bound. \
-         Means are {} and cover only the instances that all compared strategies solved. Ratios are geometric means \
-         of per-instance ratios, with 95% percentile intervals from a paired bootstrap over instances ({} resamples, \
-         seed {}). In geometric means and ratios, a count of zero is taken as 1 and a time as at least 1 µs.",
+        "{} An instance counts as solved if every repeat found a plan or proved that none exists within the \
+         bound. Means are {} and cover only the instances that all compared strategies solved. Ratios are \
+         geometric means of per-instance ratios, with 95% percentile intervals from a paired bootstrap over \
+         instances ({} resamples, seed {}). In geometric means and ratios, a count of zero is taken as 1 \
+         and a time as at least 1 µs.",
         options.clock.statement(),
         options.mean.name(),
         resamples.into_iter().map(|number| whole(number as f64)).collect::<Vec<_>>().join(" or "),

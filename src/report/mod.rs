@@ -37,7 +37,7 @@ pub(crate) use document::{Document, Extent};
 pub(crate) use folder::{write_file, write_folder, write_plots};
 pub(crate) use format::Format;
 pub(crate) use options::{Clock, Field, Mean, Metric, Options, TableKind};
-pub(crate) use source::Sources;
+pub(crate) use source::{Sources, holds_records};
 pub(crate) use study::Condition;
 
 use crate::input::InputError;

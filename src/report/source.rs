@@ -53,6 +53,11 @@ impl Sources {
     }
 }
 
+/// Whether this is one of a result folder's own files, which a report must never replace.
+pub(crate) fn holds_records(path: &Path) -> bool {
+    path.is_file() && [RUNS_FILE, PLANNED_FILE].iter().any(|name| path.ends_with(name))
+}
+
 fn runs_file(folder: &Path) -> Result<PathBuf, InputError> {
     let file = folder.join(RUNS_FILE);
     if file.exists() {

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+pub(super) const MEBIBYTE: f64 = 1_048_576.0;
+
 /// Three significant digits, and every digit of a larger whole part.
 pub(super) fn significant(value: f64) -> String {
     if value == 0.0 {
@@ -38,7 +40,7 @@ pub(super) fn duration(seconds: f64) -> String {
 }
 
 pub(super) fn bytes(bytes: f64) -> String {
-    let mebibytes = bytes / f64::from(1 << 20);
+    let mebibytes = bytes / MEBIBYTE;
     if mebibytes < 1024.0 {
         format!("{} MiB", trimmed(mebibytes, 2))
     } else {

@@ -91,8 +91,8 @@ fn caption(instance: &str, searches: &[(&Strategy, &Record)]) -> String {
         .map(|(strategy, run)| format!("{} for {}", whole(states(run) as f64), strategy.label));
     let (first, run) = searches[0];
     format!(
-        "Instance {instance}. States in all layers: {}. Threads share out one layer at a time, so thin layers \
-         leave them idle; the median layer of {} holds {}.",
+        "Instance {instance}. States in all layers: {}. Threads share out one layer at a time, so thin \
+         layers leave them idle; the median layer of {} holds {}.",
         totals.collect::<Vec<_>>().join("; "),
         first.label,
         whole(median(sizes(run).map(|size| size as f64)).unwrap_or_default())

@@ -7,12 +7,12 @@ mod speedup;
 mod sweep;
 
 use super::comparison::Comparison;
-use super::plot::{Axis, Plot, Spacing};
+use super::plot::{Axis, Plot, Series, Spacing};
 use super::study::{Domain, Strategy};
 use super::table::Kind;
 use super::tables::{MAX_ABREAST, Scaling};
-use super::words::capitalised;
-use super::{Metric, Options};
+use super::words::{MEBIBYTE, capitalised, list};
+use super::{Mean, Metric, Options};
 
 pub(super) struct Figure {
     /// Unique in the report, and the name of its files.
@@ -37,22 +37,43 @@ pub(super) fn all(
     let with_omission = |figure: Figure| Figure { caption: figure.caption + &omission, ..figure };
 
     let mut figures = Vec::from_iter(cactus::cactus(domain, &shown, options).map(with_omission));
-    if let Some(rival) = versus.map(|index| &domain.strategies[index]).or_else(|| rival(domain, comparison)) {
-        figures.extend(
-            metrics.into_iter().filter_map(|metric| scatter::scatter(domain, rival, metric, options)),
-        );
-    }
+    figures.extend(metrics.into_iter().filter_map(|metric| {
+        let rival =
+            versus.map(|index| &domain.strategies[index]).or_else(|| rival(domain, comparison, metric))?;
+        scatter::scatter(domain, rival, metric, options)
+    }));
     figures.extend(scaling.into_iter().flat_map(|scaling| speedup::speedups(domain, scaling, options)));
     figures.extend(frontier::frontier(domain));
     figures.extend(sweep::over_instances(domain, &shown, metrics, options).into_iter().map(with_omission));
     figures.extend(sweep::over_options(domain, comparison, metrics, options));
+    figures.iter_mut().for_each(merge_equal_series);
     figures
 }
 
-/// The best strategy other than the baseline.
-fn rival<'a>(domain: &Domain, comparison: &Comparison<'a>) -> Option<&'a Strategy<'a>> {
-    let candidates = comparison.ranking().into_iter().chain(comparison.compared.iter().copied());
-    candidates.into_iter().find(|strategy| !strategy.is(domain.baseline()))
+/// The best strategy at `metric` other than the baseline.
+fn rival<'a>(domain: &Domain, comparison: &Comparison<'a>, metric: Metric) -> Option<&'a Strategy<'a>> {
+    let others = comparison.compared.iter().copied().filter(|strategy| !strategy.is(domain.baseline()));
+    // Numbers that aren't negative sort as their bits do.
+    let mean = |strategy| comparison.mean(strategy, metric, Mean::Geometric).map_or(u64::MAX, f64::to_bits);
+    others.min_by_key(|strategy| (strategy.was_wrong(), mean(strategy)))
+}
+
+/// Strategies with equal counts would hide each other, so the first stands for them all.
+fn merge_equal_series(figure: &mut Figure) {
+    let mut groups: Vec<(Series, Vec<String>)> = Vec::new();
+    for series in figure.plot.series.drain(..) {
+        match groups.iter_mut().find(|(first, _)| first.points == series.points && !series.label.is_empty()) {
+            Some((_, equals)) => equals.push(series.label),
+            None => groups.push((series, Vec::new())),
+        }
+    }
+    for (mut series, equals) in groups {
+        if !equals.is_empty() {
+            figure.caption += &format!(" Equal to {}: {}.", series.label, list(&equals, MAX_ABREAST));
+            series.label += &format!(" (and {} equal)", equals.len());
+        }
+        figure.plot.series.push(series);
+    }
 }
 
 /// As many strategies as one plot can hold, and a sentence if that isn't all.
@@ -75,7 +96,7 @@ fn drawable<'a>(domain: &'a Domain<'a>, comparison: &Comparison<'a>) -> (Vec<&'a
 fn measure(metric: Metric) -> (String, f64) {
     match Kind::of(metric) {
         Kind::Seconds => (format!("{} (s)", metric.noun()), 1.0),
-        Kind::Bytes => (format!("{} (MiB)", metric.noun()), 1.0 / f64::from(1 << 20)),
+        Kind::Bytes => (format!("{} (MiB)", metric.noun()), 1.0 / MEBIBYTE),
         _ => (metric.noun().to_owned(), 1.0),
     }
 }

@@ -26,8 +26,8 @@ pub(super) fn scatter(
         return None;
     }
     let caption = format!(
-        "One point for each instance. Below the diagonal, {} does better than {}: {} of {}. Hollow points on the \
-         dashed border were not solved.{}",
+        "One point for each instance. Below the diagonal, {} does better than {}: {} of {}. Hollow points \
+         on the dashed border were not solved.{}",
         rival.label,
         baseline.label,
         whole(points.iter().filter(|(x, y)| y < x).count() as f64),

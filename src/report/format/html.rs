@@ -2,12 +2,13 @@
 
 use askama::Template;
 
-use super::{is_bulky, latex, markdown};
+use super::{escape, is_bulky, latex, markdown, spec_parts};
 use crate::report::document::Section;
 use crate::report::figures::Figure;
 use crate::report::finding::Finding;
 use crate::report::plot::Scene;
-use crate::report::table::{Kind, Layout, Table, Value};
+use crate::report::table::{Column, Kind, Layout, Table, Value};
+use crate::report::words::{count, whole};
 use crate::report::{Document, TableKind};
 
 /// The most strategies in the ranking beside a finding.
@@ -42,6 +43,8 @@ struct Bar<'a> {
 struct TableView<'a> {
     table: &'a Table,
     folded: bool,
+    /// How many rows it has, and of how many.
+    extent: String,
     headers: Vec<Header<'a>>,
     rows: Vec<(bool, Vec<CellView<'a>>)>,
     latex: String,
@@ -51,7 +54,7 @@ struct TableView<'a> {
 struct Header<'a> {
     title: &'a str,
     unit: &'a str,
-    numeric: bool,
+    class: &'static str,
 }
 
 struct CellView<'a> {
@@ -68,6 +71,11 @@ struct FigureView<'a> {
     figure: &'a Figure,
     svg: String,
     tikz: String,
+}
+
+/// Escaped text that may break after each part of a spec.
+fn breakable(text: &str) -> String {
+    spec_parts(text).map(escape::html).collect::<Vec<_>>().join("<wbr>")
 }
 
 pub(in crate::report) fn document(document: &Document) -> String {
@@ -108,10 +116,17 @@ fn bars(finding: &Finding) -> Vec<Bar<'_>> {
 impl<'a> TableView<'a> {
     fn new(table: &'a Table) -> Self {
         let layout = Layout::new(table);
-        let headers = table.columns.iter().zip(&layout.units);
-        let headers = headers
-            .map(|(column, unit)| Header { title: &column.title, unit, numeric: column.kind.is_numeric() })
-            .collect();
+        let header = |(column, &unit): (&'a Column, _)| {
+            let class = if column.kind.is_numeric() {
+                "n"
+            } else if column.key == "strategy" {
+                "who"
+            } else {
+                ""
+            };
+            Header { title: &column.title, unit, class }
+        };
+        let headers = table.columns.iter().zip(&layout.units).map(header).collect();
         let rows = table.rows.iter().zip(layout.rows).map(|(row, shown)| {
             let cells = row.cells.iter().zip(shown).zip(&table.columns).map(|((cell, shown), column)| {
                 let classes = [
@@ -119,6 +134,7 @@ impl<'a> TableView<'a> {
                     ("prose", column.kind == Kind::Prose),
                     ("best", cell.best),
                     ("again", shown.repeated),
+                    ("who", column.key == "strategy"),
                 ];
                 CellView {
                     text: shown.text,
@@ -142,9 +158,13 @@ impl<'a> TableView<'a> {
             || (table.rows.len() > 30
                 && table.kind != TableKind::Problems
                 && table.kind != TableKind::Summary);
+        let (shown, all) = (table.rows.len(), count(table.rows.len() + table.omitted, "row"));
+        let extent =
+            if table.omitted > 0 { format!("the first {} of {all}", whole(shown as f64)) } else { all };
         Self {
             table,
             folded,
+            extent,
             headers,
             rows: rows.collect(),
             latex: latex::table(table),

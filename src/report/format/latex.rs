@@ -1,8 +1,9 @@
 //! LaTeX. Tables need only booktabs: numbers are aligned by padding, so a venue's siunitx can't disagree.
 
 use super::escape::latex as escape;
-use super::is_bulky;
+use super::{is_bulky, spec_parts};
 use crate::report::Document;
+use crate::report::figures::Figure;
 use crate::report::plot::Scene;
 use crate::report::table::{Kind, Layout, Table};
 
@@ -10,8 +11,17 @@ use crate::report::table::{Kind, Layout, Table};
 const ROWS_PER_FLOAT: usize = 44;
 /// The same for tables with text that wraps.
 const PROSE_ROWS_PER_FLOAT: usize = 12;
-/// Shrinks box 0 to the line if it is wider and graphicx is loaded.
-const FIT: &str = "\\ifdim\\wd0>\\linewidth\\ifdefined\\resizebox\\sbox0{\\resizebox{\\linewidth}{!}{\\box0}}\\fi\\fi\\usebox0";
+const PREAMBLE: &str = r"\documentclass{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{booktabs,graphicx,tikz}
+\renewcommand{\topfraction}{0.95}\renewcommand{\textfraction}{0.05}\setcounter{totalnumber}{6}
+\begin{document}
+\sloppy";
+/// Unextended bold digits are as wide as plain ones, so they stay aligned.
+const TABLE_STYLE: &str = r"\smallskip\small\setlength{\tabcolsep}{4pt}\renewcommand{\bfdefault}{b}";
+/// Sets box 0, shrunk to the line if it is wider and graphicx is loaded.
+const FIT: &str =
+    r"\ifdim\wd0>\linewidth\ifdefined\resizebox\sbox0{\resizebox{\linewidth}{!}{\box0}}\fi\fi\usebox0";
 
 /// Tables and the method, for `\input`.
 pub(in crate::report) fn fragment(document: &Document) -> String {
@@ -36,12 +46,7 @@ pub(in crate::report) fn fragment(document: &Document) -> String {
 /// A whole document. Figures are read from the folder `plots`, or else stand in the text. A `brief`
 /// document leaves out the bulky tables.
 pub(in crate::report) fn standalone(document: &Document, plots: Option<&str>, brief: bool) -> String {
-    let mut blocks = vec![format!(
-        "\\documentclass{{article}}\n\\usepackage[margin=2cm]{{geometry}}\n\\usepackage{{booktabs,graphicx,tikz}}\n\
-         \\renewcommand{{\\topfraction}}{{0.95}}\\renewcommand{{\\textfraction}}{{0.05}}\\setcounter{{totalnumber}}{{6}}\n\
-         \\begin{{document}}\n\\sloppy\n\\section*{{{}}}\n",
-        escape(&document.title)
-    )];
+    let mut blocks = vec![format!("{PREAMBLE}\n\\section*{{{}}}\n", escape(&document.title))];
     blocks
         .extend(document.alert().map(|alert| format!("\\noindent\\textbf{{{}}}\\medskip\n", escape(alert))));
     for section in &document.sections {
@@ -55,20 +60,26 @@ pub(in crate::report) fn standalone(document: &Document, plots: Option<&str>, br
     for section in &document.sections {
         blocks.extend(section.tables.iter().filter(|table| !(brief && is_bulky(table))).map(table));
         for pair in section.figures.chunks(2) {
-            let panels = pair.iter().map(|figure| {
-                let picture = plots.map_or_else(|| Scene::new(&figure.plot).tikz(&figure.id), |folder| format!("\\input{{{folder}/{}}}\n", figure.id));
-                let caption = format!("{}. {}", escape(&figure.title), escape(&figure.caption));
-                format!("\\begin{{minipage}}[t]{{0.48\\linewidth}}\\centering\n{picture}\\caption{{{caption}}}\\label{{fig:{}}}\n\\end{{minipage}}", figure.id)
-            });
-            blocks.push(format!(
-                "\\begin{{figure}}[htbp]\n{}\n\\end{{figure}}\n",
-                panels.collect::<Vec<_>>().join("\\hfill\n")
-            ));
+            let panels: Vec<String> = pair.iter().map(|figure| panel(figure, plots)).collect();
+            blocks.push(format!("\\begin{{figure}}[htbp]\n{}\n\\end{{figure}}\n", panels.join("\\hfill\n")));
         }
         blocks.push("\\clearpage\n".to_owned());
     }
     blocks.push(format!("\\paragraph{{Method.}} {}\n\n\\end{{document}}\n", escape(&document.method)));
     blocks.join("\n")
+}
+
+/// A figure at half the width of the page.
+fn panel(figure: &Figure, plots: Option<&str>) -> String {
+    let (id, title, caption) = (&figure.id, escape(&figure.title), escape(&figure.caption));
+    let picture = match plots {
+        Some(folder) => format!("\\input{{{folder}/{id}}}\n"),
+        None => Scene::new(&figure.plot).tikz(id),
+    };
+    format!(
+        "\\begin{{minipage}}[t]{{0.48\\linewidth}}\\vspace{{0pt}}\\centering\n{picture}\
+         \\caption{{{title}. {caption}}}\\label{{fig:{id}}}\n\\end{{minipage}}"
+    )
 }
 
 /// One float, or several for a long table.
@@ -83,7 +94,7 @@ pub(super) fn table(table: &Table) -> String {
         _ => "l",
     };
     let alignments: String = (0..table.columns.len()).map(alignment).collect();
-    let mut header = line(table.columns.iter().map(|column| escape(&column.title)));
+    let mut header = line(table.columns.iter().map(|column| heading(&column.title)));
     if layout.units.iter().any(|unit| !unit.is_empty()) {
         header += &line(
             layout
@@ -92,23 +103,35 @@ pub(super) fn table(table: &Table) -> String {
                 .map(|unit| if unit.is_empty() { String::new() } else { format!("({})", escape(unit)) }),
         );
     }
-    let per_float = if (0..table.columns.len()).any(wraps) { PROSE_ROWS_PER_FLOAT } else { ROWS_PER_FLOAT };
-    let floats = (0..table.rows.len().max(1)).step_by(per_float).map(|start| {
-        let caption = if start == 0 {
-            let notes: Vec<String> = table.notes.iter().cloned().chain(table.omission()).collect();
-            format!("\\caption{{{}. {}}}\\label{{tab:{}}}", escape(&table.title), escape(&notes.join(" ")), table.id)
-        } else {
-            format!("\\caption{{{}, continued.}}", escape(&table.title))
+    let most = if (0..table.columns.len()).any(wraps) { PROSE_ROWS_PER_FLOAT } else { ROWS_PER_FLOAT };
+    let rows = table.rows.len().max(1);
+    let per_float = rows.div_ceil(rows.div_ceil(most));
+    let title = escape(&table.title);
+    let floats = (0..rows).step_by(per_float).map(|start| {
+        let caption = match start {
+            0 => format!("\\caption{{{title}. {}}}\\label{{tab:{}}}", escape(&table.caption()), table.id),
+            _ => format!("\\caption{{{title}, continued.}}"),
         };
-        let body: String = (start..table.rows.len().min(start + per_float)).map(|number| row(table, &layout, number, number == start)).collect();
-        // Unextended bold digits are as wide as plain ones, so they stay aligned.
+        let numbers = start..table.rows.len().min(start + per_float);
+        let body: String = numbers.map(|number| row(table, &layout, number, number == start)).collect();
         format!(
-            "\\begin{{table}}[htbp]\n\\centering\n{caption}\n\\smallskip\\small\\setlength{{\\tabcolsep}}{{4pt}}\\renewcommand{{\\bfdefault}}{{b}}\n\
-             \\sbox0{{\\begin{{tabular}}{{{alignments}}}\n\\toprule\n{header}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}}}\n{FIT}\n\\end{{table}}\n"
+            "\\begin{{table}}[htbp]\n\\centering\n{caption}\n{TABLE_STYLE}\n\
+             \\sbox0{{\\begin{{tabular}}{{{alignments}}}\n\\toprule\n{header}\\midrule\n{body}\
+             \\bottomrule\n\\end{{tabular}}}}\n{FIT}\n\\end{{table}}\n"
         )
     });
     // LaTeX can hold back only so many floats.
     floats.collect::<Vec<_>>().join("\\clearpage\n")
+}
+
+/// A spec as a heading takes a line for each part, so that its column stays narrow.
+fn heading(title: &str) -> String {
+    match &spec_parts(title).map(escape).collect::<Vec<_>>()[..] {
+        parts @ [_, _, ..] => {
+            format!("\\begin{{tabular}}[b]{{@{{}}r@{{}}}}{}\\end{{tabular}}", parts.join("\\\\"))
+        }
+        _ => escape(title),
+    }
 }
 
 fn row(table: &Table, layout: &Layout, number: usize, heads_float: bool) -> String {

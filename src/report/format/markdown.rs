@@ -61,8 +61,7 @@ pub(super) fn table(table: &Table) -> String {
         });
         out += &line(cells.collect());
     }
-    let notes: Vec<String> = table.notes.iter().cloned().chain(table.omission()).collect();
-    format!("{out}\n{}\n", escape(&notes.join(" ")))
+    format!("{out}\n{}\n", escape(&table.caption()))
 }
 
 /// A path as a link's target.

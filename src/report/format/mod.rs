@@ -25,6 +25,16 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    pub(crate) fn file_name(self) -> &'static str {
+        match self {
+            Self::Text => "report.txt",
+            Self::Markdown => "report.md",
+            Self::Latex => "report.tex",
+            Self::Csv => "report.csv",
+            Self::Html => "report.html",
+        }
+    }
+
     /// What a document in this format holds. `with_figures` says that figures have somewhere to go.
     pub(crate) fn extent(self, with_figures: bool) -> Extent {
         match self {
@@ -47,6 +57,11 @@ impl Format {
             Self::Html => html::document(document),
         }
     }
+}
+
+/// Where a long spec may be broken into lines.
+fn spec_parts(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive([':', ','])
 }
 
 /// Tables that only a page can fold away. A result folder's other reports leave them out.

@@ -17,8 +17,7 @@ pub(in crate::report) fn document(document: &Document) -> String {
     for section in &document.sections {
         blocks.push(wrapped(&format!("{} {}", section.finding.headline, section.finding.details), "", ""));
         for table in &section.tables {
-            let notes = table.notes.iter().cloned().chain(table.omission()).collect::<Vec<_>>().join(" ");
-            blocks.push(format!("{}\n{}{}", table.title, grid(table), wrapped(&notes, "", "")));
+            blocks.push(format!("{}\n{}{}", table.title, grid(table), wrapped(&table.caption(), "", "")));
         }
     }
     blocks.extend(warnings(document));
@@ -31,9 +30,8 @@ pub(in crate::report) fn glance(document: &Document) -> String {
     for section in &document.sections {
         blocks.push(wrapped(&format!("{} {}", section.finding.headline, section.finding.details), "", ""));
         for table in &section.tables {
-            let notes =
-                table.notes.iter().filter(|note| !note.starts_with("Rates") && !note.starts_with("Spread"));
-            blocks.push(narrow_grid(table) + &wrapped(&notes.cloned().collect::<Vec<_>>().join(" "), "", ""));
+            let table = narrowed(table);
+            blocks.push(grid(&table) + &wrapped(&table.caption(), "", ""));
         }
     }
     blocks.extend(warnings(document));
@@ -63,7 +61,7 @@ fn warnings(document: &Document) -> Option<String> {
     (!document.warnings.is_empty()).then(|| lines.collect())
 }
 
-fn narrow_grid(table: &Table) -> String {
+fn narrowed(table: &Table) -> Table {
     let mut table = table.clone();
     let overhang =
         |table: &Table| grid(table).lines().map(str::width).max().unwrap_or(0).saturating_sub(WIDTH);
@@ -80,7 +78,7 @@ fn narrow_grid(table: &Table) -> String {
             }
         }
     }
-    grid(&table)
+    table
 }
 
 /// Titles, units, a rule and the rows.

@@ -231,7 +231,10 @@ impl Scene {
         let column_widths =
             |rows: usize| widths.chunks(rows).map(|column| column.iter().copied().fold(0.0, f64::max));
         let fits = |&rows: &usize| column_widths(rows).sum::<f64>() <= WIDTH || rows == entries.len();
-        let Some(rows) = (1..=entries.len()).find(fits) else { return };
+        let Some(rows) = (1..=entries.len()).rev().map(|columns| entries.len().div_ceil(columns)).find(fits)
+        else {
+            return;
+        };
         let mut x = ((WIDTH - column_widths(rows).sum::<f64>()) / 2.0).max(0.0) + 6.0;
         for (column, width) in entries.chunks(rows).zip(column_widths(rows)) {
             for (row, (label, series)) in column.iter().enumerate() {

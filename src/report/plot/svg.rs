@@ -11,9 +11,10 @@ impl Scene {
         let marks: String = self.marks.iter().map(mark).collect();
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {WIDTH} {height}\" width=\"{WIDTH}\" \
-             height=\"{height}\" role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{FONT_SIZE}\" \
-             fill=\"#{INK:06x}\" stroke-linejoin=\"round\">\n<!-- {SIGNATURE} {id} -->\n<title>{}</title>\n\
-             <rect width=\"{WIDTH}\" height=\"{height}\" fill=\"#fff\"/>\n{marks}</svg>\n",
+             height=\"{height}\" role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" \
+             font-size=\"{FONT_SIZE}\" fill=\"#{INK:06x}\" stroke-linejoin=\"round\">\n<!-- {SIGNATURE} \
+             {id} -->\n<title>{}</title>\n<rect width=\"{WIDTH}\" height=\"{height}\" \
+             fill=\"#fff\"/>\n{marks}</svg>\n",
             escape::html(title)
         )
     }
@@ -41,7 +42,8 @@ fn mark(mark: &Mark) -> String {
             };
             let points = coordinates(points.iter().copied());
             format!(
-                "<polyline points=\"{points}\" fill=\"none\" stroke=\"#{colour:06x}\" stroke-width=\"{width}\"{dashes}/>\n"
+                "<polyline points=\"{points}\" fill=\"none\" stroke=\"#{colour:06x}\" \
+                 stroke-width=\"{width}\"{dashes}/>\n"
             )
         }
         Mark::Markers { centres, style, radius, hollow } => markers(centres, *style, *radius, *hollow),

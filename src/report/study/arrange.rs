@@ -247,8 +247,8 @@ impl<'a> Index<'a> {
         }
         if specs.len() > MAX_STRATEGIES || specs.len() * instances.len() > MAX_PAIRS {
             return Err(format!(
-                "{name} has {} and {}, but a report takes at most {MAX_STRATEGIES} strategies and {} pairs of the \
-                 two; choose some with --strategy or --where",
+                "{name} has {} and {}, but a report takes at most {MAX_STRATEGIES} strategies and {} pairs \
+                 of the two; choose some with --strategy or --where",
                 count(specs.len(), "strategy"),
                 count(instances.len(), "instance"),
                 whole(MAX_PAIRS as f64),

@@ -2,7 +2,7 @@
 
 use super::{Kind, Table, Value};
 use crate::report::stats::median;
-use crate::report::words::{clipped, significant, trimmed, whole};
+use crate::report::words::{MEBIBYTE, clipped, significant, trimmed, whole};
 
 /// Longer text would push a table off any page. CSV keeps all of it.
 const MAX_CELL: usize = 300;
@@ -27,7 +27,7 @@ impl Layout {
         let unit = |kind| match kind {
             Kind::Seconds if in_seconds => ("s", 1.0),
             Kind::Seconds => ("ms", 1e3),
-            Kind::Bytes => ("MiB", 1.0 / f64::from(1 << 20)),
+            Kind::Bytes => ("MiB", 1.0 / MEBIBYTE),
             Kind::PerSecond => ("M/s", 1e-6),
             Kind::Percent | Kind::Spread => ("%", 100.0),
             _ => ("", 1.0),
@@ -69,7 +69,7 @@ fn typical_time(table: &Table) -> Option<f64> {
 
 fn text(value: &Value, kind: Kind, scale: f64) -> String {
     let number = |value: f64| match kind {
-        Kind::Count if value < 100.0 && value.fract() != 0.0 => format!("{value:.1}"),
+        Kind::Count if value < 99.95 && value.fract() != 0.0 => format!("{value:.1}"),
         Kind::Count => whole(value),
         Kind::Cost => trimmed(value, 8),
         Kind::Spread => format!("±{:.1}", value * scale),

@@ -6,6 +6,7 @@ pub(super) use layout::Layout;
 
 use super::plot::Style;
 use super::study::Strategy;
+use super::words::{MEBIBYTE, count, significant, whole};
 use super::{Metric, TableKind};
 
 #[derive(Clone)]
@@ -14,7 +15,7 @@ pub(super) struct Table {
     /// Unique in the report, and safe as a label.
     pub(super) id: String,
     pub(super) title: String,
-    /// The rest of the caption: what a reader needs to understand the numbers.
+    /// What a reader needs to understand the numbers, beyond what the columns explain.
     pub(super) notes: Vec<String>,
     pub(super) columns: Vec<Column>,
     pub(super) rows: Vec<Row>,
@@ -29,6 +30,8 @@ pub(super) struct Column {
     pub(super) title: String,
     pub(super) kind: Kind,
     pub(super) best: Option<Best>,
+    /// Explains it in the caption.
+    pub(super) note: Option<String>,
     /// For ranges and shares, the names of the two halves in CSV; `*` stands for the key.
     pub(super) parts: Option<[&'static str; 2]>,
 }
@@ -144,12 +147,16 @@ impl Kind {
 
 impl Column {
     pub(super) fn new(key: impl Into<String>, title: impl Into<String>, kind: Kind) -> Self {
-        Self { key: key.into(), title: title.into(), kind, best: None, parts: None }
+        Self { key: key.into(), title: title.into(), kind, best: None, note: None, parts: None }
     }
 
     /// The 95% interval of the ratio in the column `key`.
     pub(super) fn interval(key: &str) -> Self {
         Self::new(key, "95% interval", Kind::Ratio).parts(["*_low", "*_high"])
+    }
+
+    pub(super) fn note(self, note: impl Into<String>) -> Self {
+        Self { note: Some(note.into()), ..self }
     }
 
     pub(super) fn parts(self, parts: [&'static str; 2]) -> Self {
@@ -185,6 +192,7 @@ impl Table {
             if let Some(best) = column.best {
                 mark_best(
                     group.iter_mut().map(|row| &mut row.cells[index]).zip(eligible.iter().copied()),
+                    column.kind,
                     best,
                 );
             }
@@ -213,25 +221,43 @@ impl Table {
         });
     }
 
-    /// Says how to get the rows that were cut.
+    /// What follows the title: the notes of the table and its columns, and how to get any rows that were cut.
+    pub(super) fn caption(&self) -> String {
+        let mut sentences = self.notes.clone();
+        for note in self.columns.iter().filter_map(|column| column.note.as_ref()) {
+            if !sentences.contains(note) {
+                sentences.push(note.clone());
+            }
+        }
+        sentences.extend(self.omission());
+        sentences.join(" ")
+    }
+
     pub(super) fn omission(&self) -> Option<String> {
-        let name = format!("{:?}", self.kind).to_lowercase();
-        let rows = super::words::count(self.omitted, "more row");
+        let (rows, kind) = (count(self.omitted, "more row"), format!("{:?}", self.kind).to_lowercase());
         (self.omitted > 0)
-            .then(|| format!("Not shown: {rows}. For all of them, run statelab report with --table {name}."))
+            .then(|| format!("Not shown: {rows}; statelab report --table {kind} prints them all."))
     }
 }
 
-/// Marks the best among the eligible cells. Where all cells are equal, none stands out.
-pub(super) fn mark_best<'a>(cells: impl Iterator<Item = (&'a mut Cell, bool)>, best: Best) {
+/// Marks the best among the eligible cells, and those that round to the same. Where all do, none stands out.
+pub(super) fn mark_best<'a>(cells: impl Iterator<Item = (&'a mut Cell, bool)>, kind: Kind, best: Best) {
+    let rounded = |size: f64| match kind {
+        Kind::Count if size >= 100.0 => whole(size),
+        Kind::Bytes => significant(size / MEBIBYTE),
+        Kind::PerSecond => significant(size / 1e6),
+        _ => significant(size),
+    };
     let sign = match best {
         Best::Least => 1.0,
         Best::Greatest => -1.0,
     };
     let known: Vec<_> =
-        cells.filter_map(|(cell, eligible)| Some((sign * cell.value.size()?, eligible, cell))).collect();
-    let least = known.iter().filter(|(_, eligible, _)| *eligible).map(|(size, ..)| *size).reduce(f64::min);
-    if known.iter().any(|(size, ..)| Some(*size) != least) {
-        known.into_iter().for_each(|(size, eligible, cell)| cell.best = eligible && Some(size) == least);
+        cells.filter_map(|(cell, eligible)| Some((cell.value.size()?, eligible, cell))).collect();
+    let eligible = known.iter().filter(|(_, eligible, _)| *eligible).map(|(size, ..)| *size);
+    let Some(winner) = eligible.min_by(|a, b| (sign * a).total_cmp(&(sign * b))).map(rounded) else { return };
+    let tied: Vec<bool> = known.iter().map(|(size, ..)| rounded(*size) == winner).collect();
+    if tied.contains(&false) {
+        known.into_iter().zip(tied).for_each(|((_, eligible, cell), tied)| cell.best = eligible && tied);
     }
 }

@@ -26,23 +26,28 @@ impl Field {
         if self == Self::GeneratedRate { Metric::Generated } else { Metric::Expanded }
     }
 
-    /// `ratio_of` is the metric that ratios compare.
-    pub(super) fn column(self, ratio_of: Metric) -> Column {
+    pub(super) fn column(self, domain: &Domain, options: &Options) -> Column {
+        let rate = |key, title| {
+            let column = Column::new(key, title, Kind::PerSecond).best(Best::Greatest);
+            column.note("Rates are millions of states a second of search.")
+        };
         match self {
             Self::Solved => Column::new("solved", "Solved", Kind::Count)
                 .parts(["solved", "instances"])
                 .best(Best::Greatest),
             Self::Cost => Column::new("cost", "Cost", Kind::Cost),
-            Self::Spread => Column::new("spread", "Spread", Kind::Spread),
-            Self::Rate => Column::new("expanded", "Exp. rate", Kind::PerSecond).best(Best::Greatest),
-            Self::GeneratedRate => {
-                Column::new("generated", "Gen. rate", Kind::PerSecond).best(Best::Greatest)
-            }
+            Self::Spread => Column::new("spread", "Spread", Kind::Spread)
+                .note("Spread is half the range of the repeats' times, for the median instance."),
+            Self::Rate => rate("expanded", "Exp. rate"),
+            Self::GeneratedRate => rate("generated", "Gen. rate"),
             Self::Ratio => {
-                let title = if ratio_of == Metric::Time { "Speed-up" } else { "Saving" };
-                Column::new("ratio", title, Kind::Ratio).best(Best::Greatest)
+                let title = if options.metric == Metric::Time { "Speed-up" } else { "Saving" };
+                let (noun, baseline) = (options.metric.noun(), &domain.baseline().label);
+                let note = format!("{title} is the {noun} of {baseline} divided by the row's.");
+                Column::new("ratio", title, Kind::Ratio).best(Best::Greatest).note(note)
             }
-            Self::Excess => Column::new("excess_cost", "Excess cost", Kind::Percent),
+            Self::Excess => Column::new("excess_cost", "Excess cost", Kind::Percent)
+                .note("Excess cost is relative to the best known."),
             Self::Unsolved => Column::new("unsolved", "Unsolved", Kind::Prose),
             _ => {
                 let metric = self.metric().unwrap_or_default();
@@ -72,19 +77,12 @@ pub(super) fn chosen(domain: &Domain, options: &Options, usual: &[Field]) -> Vec
     fields
 }
 
-/// Explains those of the shared columns that the table has.
-pub(super) fn explain(table: &mut Table, domain: &Domain, options: &Options) {
+/// Drops the usual columns that are empty, unless a program will read the table, and says what time means.
+pub(super) fn finish(table: &mut Table, options: &Options, exact: bool) {
+    if options.columns.is_empty() && !exact {
+        table.drop_unknown_columns();
+    }
     if table.has_column("time") || (table.has_column("ratio") && options.metric == Metric::Time) {
         table.notes.push(options.clock.statement().to_owned());
-    }
-    if let Some(ratio) = table.columns.iter().find(|column| column.key == "ratio") {
-        let (noun, baseline) = (options.metric.noun(), &domain.baseline().label);
-        table.notes.push(format!("{} is the {noun} of {baseline} divided by the row's.", ratio.title));
-    }
-    if table.columns.iter().any(|column| column.kind == Kind::PerSecond) {
-        table.notes.push("Rates are millions of states a second of search.".to_owned());
-    }
-    if table.has_column("excess_cost") {
-        table.notes.push("Excess cost is relative to the best known.".to_owned());
     }
 }

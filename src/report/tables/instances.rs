@@ -41,10 +41,14 @@ pub(in crate::report) fn instances(
     let fields = fields::chosen(domain, options, USUAL);
     let (mut columns, name) = naming(domain, exact, Kind::Group);
     columns.push(Column::new("strategy", "Strategy", Kind::Name));
-    columns.extend(fields.iter().map(|field| match field {
-        Field::Solved => Column::new("status", "Status", Kind::Name),
-        Field::Spread => Column::new("time_range", "Range", Kind::Seconds).parts(["fastest", "slowest"]),
-        _ => field.column(options.metric),
+    columns.extend(fields.iter().map(|field| {
+        match field {
+            Field::Solved => Column::new("status", "Status", Kind::Name),
+            Field::Spread => Column::new("time_range", "Range", Kind::Seconds)
+                .parts(["fastest", "slowest"])
+                .note("The range runs from the fastest repeat to the slowest."),
+            _ => field.column(domain, options),
+        }
     }));
     let mut table =
         Table::new(TableKind::Instances, "instances", format!("Every result on {}", domain.name), columns);
@@ -63,14 +67,10 @@ pub(in crate::report) fn instances(
         }));
     }
     table.omitted = (domain.instances.len() - shown) * domain.strategies.len();
-    if options.columns.is_empty() && !exact {
-        table.drop_unknown_columns();
-    }
+
     table.notes.push("Medians over the repeats.".to_owned());
-    if table.has_column("time_range") {
-        table.notes.push("The range runs from the fastest repeat to the slowest.".to_owned());
-    }
-    fields::explain(&mut table, domain, options);
+
+    fields::finish(&mut table, options, exact);
     table
 }
 
@@ -95,7 +95,7 @@ fn value(field: Field, outcome: &Outcome, baseline: &Outcome, instance: &Instanc
 pub(in crate::report) fn matrix(domain: &Domain, options: &Options, exact: bool, most_rows: usize) -> Table {
     let metric = options.metric;
     let (mut columns, name) = naming(domain, exact, Kind::Name);
-    columns.push(Field::Cost.column(metric));
+    columns.push(Field::Cost.column(domain, options));
     let first = columns.len();
     columns.extend(
         domain
@@ -111,7 +111,11 @@ pub(in crate::report) fn matrix(domain: &Domain, options: &Options, exact: bool,
             outcome => Value::text(outcome.verdict()),
         });
         table.push(name(instance).into_iter().chain([instance.cost().into()]).chain(results));
-        mark_best(table.rows[number].cells[first..].iter_mut().map(|cell| (cell, true)), Best::Least);
+        mark_best(
+            table.rows[number].cells[first..].iter_mut().map(|cell| (cell, true)),
+            Kind::of(metric),
+            Best::Least,
+        );
     }
     table.omitted = domain.instances.len() - table.rows.len();
     table.notes.push("Medians over the repeats.".to_owned());

@@ -29,8 +29,8 @@ pub(in crate::report) fn pairwise(
         factor => format!(" by more than {}%", trimmed((factor - 1.0) * 100.0, 0)),
     };
     table.notes.push(format!(
-        "The row's strategy wins an instance if it alone solves it, or does better on {}{margin}. Instances that \
-         neither solved, or that one of them didn't attempt, are not counted.",
+        "The row's strategy wins an instance if it alone solves it, or does better on {}{margin}. Instances \
+         that neither solved, or that one of them didn't attempt, are not counted.",
         metric.noun()
     ));
     table.notes.extend((metric == Metric::Time).then(|| options.clock.statement().to_owned()));

@@ -111,17 +111,17 @@ impl<'a> Scaling<'a> {
         table.notes = vec![
             match self.sequential {
                 Some(best) => format!(
-                    "Speed-ups over the same strategy on one thread, and over the best sequential strategy, {}.",
+                    "Speed-ups over the same strategy on one thread, and over the best sequential strategy, \
+                     {}.",
                     best.label
                 ),
-                None => {
-                    "Speed-ups over the same strategy on one thread; no sequential strategy solved anything."
-                        .to_owned()
-                }
+                None => "Speed-ups over the same strategy on one thread; there is no sequential strategy to \
+                     compare with."
+                    .to_owned(),
             },
             "Efficiency is speed-up divided by threads.".to_owned(),
             format!(
-                "{} mean times over the common instances, which every thread count and the sequential strategy solved.",
+                "{} mean times over the common instances, which every strategy in the ratios solved.",
                 capitalised(options.mean.name())
             ),
             options.clock.statement().to_owned(),

@@ -60,13 +60,12 @@ pub(in crate::report) fn summary(
     let fields = fields::chosen(domain, options, SUMMARY);
     let block = Block { domain, instances: &domain.all_instances(), comparison, options, fields: &fields };
     let title = format!("Summary of {}", domain.name);
-    let mut table = Table::new(TableKind::Summary, "summary", title, columns(&fields, options, exact));
+    let mut table =
+        Table::new(TableKind::Summary, "summary", title, columns(domain, &fields, options, exact));
     table.push_group(
         domain.strategies.iter().map(|strategy| (block.row(strategy, exact), !strategy.was_wrong())),
     );
-    if options.columns.is_empty() && !exact {
-        table.drop_unknown_columns();
-    }
+
     table.notes.push(match (comparison.compared.len(), comparison.common.len()) {
         (0, _) => "No instance was solved, so there are no means.".to_owned(),
         (_, 0) => "No instance was solved by all strategies, so there are no means; compare fewer of them."
@@ -74,15 +73,15 @@ pub(in crate::report) fn summary(
         _ => format!("{} means over {}.", capitalised(options.mean.name()), comparison.scope()),
     });
     table.notes.extend(comparison.left_out_note());
-    fields::explain(&mut table, domain, options);
-    if table.has_column("spread") {
-        table
-            .notes
-            .push("Spread is half the range of the repeats' times, for the median instance.".to_owned());
-    }
+    fields::finish(&mut table, options, exact);
+
     table.notes.extend(planless_note(domain));
-    if table.has_column("ratio") && (2..FEW_INSTANCES).contains(&comparison.common.len()) {
-        table.notes.push("With so few instances, the intervals are only rough.".to_owned());
+    if (2..FEW_INSTANCES).contains(&comparison.common.len()) {
+        let intervals =
+            table.columns.iter_mut().filter(|column| column.key == "ratio" && column.parts.is_some());
+        intervals.for_each(|column| {
+            column.note = Some("With so few instances, the intervals are only rough.".to_owned())
+        });
     }
     table
 }
@@ -104,8 +103,12 @@ pub(in crate::report) fn grouped(
     });
     let (id, title) =
         (format!("by-{}", slug(&keys.join("-"))), format!("Results on {} by {}", domain.name, list(keys, 5)));
-    let mut table =
-        Table::new(TableKind::Groups, &id, title, headings.chain(columns(&fields, options, true)).collect());
+    let mut table = Table::new(
+        TableKind::Groups,
+        &id,
+        title,
+        headings.chain(columns(domain, &fields, options, true)).collect(),
+    );
     let option_values = |strategy: &Strategy| {
         of_strategies.iter().map(|key| strategy.spec.get(key).unwrap_or_default().to_owned()).collect()
     };
@@ -128,21 +131,19 @@ pub(in crate::report) fn grouped(
             table.push_group(strategies.iter().map(row));
         }
     }
-    if options.columns.is_empty() && !exact {
-        table.drop_unknown_columns();
-    }
+
     table.notes.push(format!(
         "{} means over each group's common instances: those solved by every strategy that solved any.",
         capitalised(options.mean.name())
     ));
-    fields::explain(&mut table, domain, options);
+    fields::finish(&mut table, options, exact);
     table
 }
 
-fn columns(fields: &[Field], options: &Options, with_common: bool) -> Vec<Column> {
+fn columns(domain: &Domain, fields: &[Field], options: &Options, with_common: bool) -> Vec<Column> {
     let mut columns = vec![Column::new("strategy", "Strategy", Kind::Name)];
     for &field in fields {
-        columns.push(field.column(options.metric));
+        columns.push(field.column(domain, options));
         if field == Field::Ratio {
             columns.push(Column::interval("ratio"));
         }

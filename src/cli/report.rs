@@ -1,0 +1,228 @@
+//! `statelab report`: tables and plots from records.
+
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+
+use clap::ValueEnum;
+
+use super::Failure;
+use super::failure::note;
+use crate::report::{
+    self, Clock, Condition, Document, Extent, Field, Format, Mean, Metric, Options, ReportError, Sources,
+    TableKind,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  statelab report results
+  statelab report results --table summary --baseline bibfs --out summary.tex
+  statelab report results --group-by agents --where domain=ghosts --format markdown
+  statelab report results --table instances --format csv
+  statelab report monday tuesday --out both/";
+
+/// Make tables and plots from the records of finished runs
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Report {
+    /// Result folders or CSV files
+    #[arg(required = true, value_name = "DIR_OR_CSV")]
+    inputs: Vec<PathBuf>,
+
+    /// [default: by the extension of --out, or else text]
+    #[arg(short, long, ignore_case = true)]
+    format: Option<Format>,
+    /// A file to write, or a folder for report.md, report.html, report.tex and plots/
+    #[arg(short, long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    /// Also write each plot to this folder, as SVG and as TikZ
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
+    /// Make a whole LaTeX document, with the plots
+    #[arg(long)]
+    standalone: bool,
+
+    /// The tables to make [default: summary,groups,scaling,pairwise]
+    #[arg(
+        short,
+        long,
+        value_name = "KIND",
+        value_delimiter = ',',
+        ignore_case = true,
+        help_heading = "Contents"
+    )]
+    table: Vec<TableKind>,
+    /// Group by set, cost, a generator's parameter or a strategy's option; a,b groups by both
+    #[arg(short, long, value_name = "KEY", value_parser = keys, help_heading = "Contents")]
+    group_by: Vec<Keys>,
+    /// The columns of the summary, group and instance tables, in order
+    #[arg(
+        short,
+        long,
+        value_name = "NAME",
+        value_delimiter = ',',
+        ignore_case = true,
+        help_heading = "Contents"
+    )]
+    columns: Vec<Field>,
+    /// Keep only the strategies that fit this spec, such as astar or astar:h=pairs
+    #[arg(short, long, value_name = "SPEC", help_heading = "Contents")]
+    strategy: Vec<String>,
+    /// Keep only what fits, such as domain=cubes, agents=2,3, cost>=20 or instance=maze*
+    #[arg(
+        short = 'w',
+        long = "where",
+        alias = "filter",
+        value_name = "CONDITION",
+        help_heading = "Contents"
+    )]
+    conditions: Vec<Condition>,
+    /// The strategy that scatter plots set against the baseline [default: the best]
+    #[arg(long, value_name = "SPEC", help_heading = "Contents")]
+    versus: Option<String>,
+
+    /// The strategy that ratios are taken against [default: the first that solved anything]
+    #[arg(short, long, value_name = "SPEC", help_heading = "Statistics")]
+    baseline: Option<String>,
+    /// What ratios, wins and plots compare
+    #[arg(long, default_value = "time", ignore_case = true, help_heading = "Statistics")]
+    metric: Metric,
+    /// The mean over instances; ratios are always geometric
+    #[arg(long, default_value = "geometric", ignore_case = true, help_heading = "Statistics")]
+    mean: Mean,
+    /// What time means
+    #[arg(
+        long,
+        value_name = "CLOCK",
+        default_value = "total",
+        ignore_case = true,
+        help_heading = "Statistics"
+    )]
+    time: Clock,
+    /// The bootstrap's seed
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Statistics")]
+    seed: u64,
+}
+
+#[derive(Clone)]
+struct Keys(Vec<String>);
+
+fn keys(text: &str) -> Result<Keys, String> {
+    let keys: Vec<String> = text.split(',').map(|key| key.trim().to_lowercase()).collect();
+    if keys.iter().any(String::is_empty) { Err("a key is empty".to_owned()) } else { Ok(Keys(keys)) }
+}
+
+impl Report {
+    fn options(&self) -> Options {
+        Options {
+            baseline: self.baseline.clone(),
+            versus: self.versus.clone(),
+            strategies: self.strategy.clone(),
+            conditions: self.conditions.clone(),
+            tables: self.table.clone(),
+            group_by: self.group_by.iter().map(|keys| keys.0.clone()).collect(),
+            columns: self.columns.clone(),
+            metric: self.metric,
+            mean: self.mean,
+            clock: self.time,
+            seed: self.seed,
+        }
+    }
+
+    /// `--out`, unless it is `-`.
+    fn out(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|&out| out != "-")
+    }
+
+    /// A path is a folder if it is one, ends in a slash, or says nothing about a format.
+    fn folder(&self) -> Option<&Path> {
+        let slashed = |out: &Path| out.to_string_lossy().ends_with(std::path::is_separator);
+        let formless = |out: &Path| self.format.is_none() && out.extension().is_none() && !out.exists();
+        self.out().filter(|out| out.is_dir() || slashed(out) || formless(out))
+    }
+
+    fn format(&self) -> Result<Format, Failure> {
+        let extension = self.out().and_then(Path::extension).filter(|_| self.folder().is_none());
+        let format = self.format.or_else(|| Format::from_str(extension?.to_str()?, true).ok());
+        let refusal = match format {
+            None if extension.is_some() => {
+                "--out should end in .txt, .md, .tex, .csv, .html or /, or come with --format"
+            }
+            None if self.standalone => return Ok(Format::Latex),
+            Some(format) if self.standalone && format != Format::Latex => {
+                "--standalone is for --format latex"
+            }
+            _ => return Ok(format.unwrap_or(Format::Text)),
+        };
+        Err(Failure::Usage(refusal.to_owned()))
+    }
+
+    pub(super) fn run(&self) -> Result<(), Failure> {
+        let format = self.format()?;
+        let sources = Sources::read(&self.inputs)?;
+        let Some(folder) = self.folder() else { return self.write_one(&sources, format, self.out()) };
+        if self.format.is_some() || self.standalone {
+            return self.write_one(&sources, format, Some(&folder.join(format.file_name())));
+        }
+        let document = Document::new(&sources, &self.options(), Extent::Everything)?;
+        self.write_plots(&document)?;
+        caution(&document);
+        for path in report::write_folder(&document, folder)? {
+            note(format_args!("wrote {}", path.display()));
+        }
+        Ok(())
+    }
+
+    /// To standard output if there is no `file`.
+    fn write_one(&self, sources: &Sources, format: Format, file: Option<&Path>) -> Result<(), Failure> {
+        if let Some(file) = file.filter(|file| sources.includes(file) || report::holds_records(file)) {
+            return Err(Failure::Usage(format!("{} holds records; choose another --out", file.display())));
+        }
+        let extent = format.extent(self.standalone || self.plots.is_some());
+        let document = Document::new(sources, &self.options(), extent)?;
+        if extent == Extent::Data && self.plots.is_some() {
+            self.write_plots(&Document::new(sources, &self.options(), Extent::Illustrated)?)?;
+        } else {
+            self.write_plots(&document)?;
+        }
+        if file.is_some() || matches!(format, Format::Csv | Format::Latex) {
+            caution(&document);
+        }
+        let link = self.plots.as_deref().map(|plots| seen_from(file, plots));
+        let text = format.render(&document, link.as_deref(), self.standalone);
+        let Some(file) = file else { return Ok(io::stdout().write_all(text.as_bytes())?) };
+        report::write_file(file, &text)?;
+        note(format_args!("wrote {}", file.display()));
+        Ok(())
+    }
+
+    fn write_plots(&self, document: &Document) -> Result<(), ReportError> {
+        self.plots.iter().try_for_each(|folder| report::write_plots(document, folder))
+    }
+}
+
+impl From<ReportError> for Failure {
+    fn from(error: ReportError) -> Self {
+        Self::Usage(error.to_string())
+    }
+}
+
+/// Problems and warnings, for when the output is out of sight or has no place for them.
+fn caution(document: &Document) {
+    if let Some(alert) = document.alert() {
+        note(format_args!("{alert} `--table problems` lists them."));
+    }
+    document.warnings().iter().for_each(note);
+}
+
+/// The path of `folder` relative to the folder of `file`, with forward slashes.
+fn seen_from(file: Option<&Path>, folder: &Path) -> String {
+    let absolute =
+        |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
+    let base = file.and_then(Path::parent).filter(|parent| *parent != "").unwrap_or(Path::new("."));
+    let (from, to) = (absolute(base), absolute(folder));
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let steps =
+        from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared));
+    let steps: Vec<_> = steps.map(|step| step.as_os_str().to_string_lossy()).collect();
+    if steps.is_empty() { ".".to_owned() } else { steps.join("/") }
+}

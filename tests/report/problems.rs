@@ -1,0 +1,103 @@
+use crate::{Folder, SAMPLE, assert_has};
+
+#[test]
+fn bad_runs_come_first_in_every_format() {
+    let runs = "instance,strategy,status,cost,search_seconds,detail\n\
+                a,bfs,solved,4,2,\na,mm,wrong,5,1,too dear\nb,bfs,crashed,,,signal 9\nb,mm,solved,3,1,\n\
+                c,bfs,solved,3,2,\nc,mm,solved,3,1,\nd,bfs,solved,3,2,\n";
+    let folder = Folder::new(runs);
+    let alert = "3 runs need attention: 1 wrong, 1 crashed and 1 missing.";
+    for format in ["text", "markdown", "latex", "html"] {
+        let report = folder.prose(&format!("--format {format}"));
+        assert!(report.find(alert).unwrap() < report.find("On all instances").unwrap(), "{format}");
+        assert_has(&report, &["too dear", "signal 9", "Not ranked, having given wrong answers: mm."]);
+    }
+    assert_has(&folder.run("--format csv", 0).1, &[alert]);
+    assert_eq!(folder.column("--table problems", "instance"), ["a", "b", "d"]);
+}
+
+#[test]
+fn the_plan_reveals_runs_that_left_no_trace() {
+    let folder = Folder::new(SAMPLE);
+    assert!(folder.column("--table problems", "runs").is_empty());
+    folder.write(
+        "planned.csv",
+        "domain,set,instance,strategy,repeats\nghosts,s,a,bfs:store=hash,5\nghosts,s,e,mm,3\n",
+    );
+    assert_eq!(folder.column("--table problems", "runs"), ["2", "3"]);
+    assert_eq!(folder.column("--table problems", "instance"), ["s/a", "s/e"]);
+}
+
+#[test]
+fn a_dearer_plan_is_a_conflict_only_if_it_was_promised_optimal() {
+    let runs = "instance,strategy,status,cost,search_seconds,optimal\n\
+                a,bfs,solved,8,2,true\na,astar,solved,10,1,false\n";
+    let report = Folder::new(runs).prose("");
+    assert!(!report.contains("PROBLEMS"));
+    assert_has(&report, &["astar was suboptimal on 1 of 1 instance, by at most 25.0%."]);
+    assert_has(
+        &Folder::new(runs.replace("false", "true")).prose(""),
+        &["conflicting: astar", "cost 10, but"],
+    );
+}
+
+#[test]
+fn combined_files_are_pooled_with_warnings() {
+    let header = "instance,instance_hash,strategy,repeat,status,search_seconds,host,version\n";
+    let folder =
+        Folder::new(format!("{header}a,11,bfs,1,solved,1,north,1.0\nb,22,bfs,1,solved,0.00001,north,1.0\n"));
+    folder.write("copy.csv", folder.read("runs.csv"));
+    folder.write(
+        "other.csv",
+        format!("{header}a,11,bfs,1,solved,3,south,1.1\nb,33,bfs,1,solved,5,south,1.1\n"),
+    );
+    folder.assert_numbers(
+        "other.csv copy.csv runs.csv --table instances",
+        "time_seconds",
+        &[2.0, 0.00001, 5.0],
+    );
+    folder.assert_numbers("other.csv --table instances --where host=south", "time_seconds", &[3.0, 5.0]);
+    assert_has(
+        &folder.prose("other.csv copy.csv"),
+        &[
+            "machines (north and south)",
+            "versions (1.0 and 1.1)",
+            "share a name",
+            "copies",
+            "±50%",
+            "clock's resolution",
+        ],
+    );
+}
+
+#[test]
+fn thin_records_still_give_a_report() {
+    for (rows, finding) in [
+        ("a,bfs,solved,0\n", "bfs solved 1 of 1 instance"),
+        ("a,bfs,unsolvable,\n", "bfs solved 1 of 1 instance"),
+        ("a,bfs,crashed,\nb,bfs,node-limit,1\n", "no strategy solved any of the 2 instances"),
+        (
+            "a,bfs,solved,1\nb,bfs,time-limit,9\na,mm,time-limit,9\nb,mm,solved,1\n",
+            "no instance was solved by every",
+        ),
+        ("a,bfs,unsupported,\na,mm,solved,1\na,bae,solved,4\n", "mm was fastest: 4.00 times as fast as bae"),
+        ("a,bfs,solved,1\nb,bfs,solved,2\na,mm,solved,2\nb,mm,solved,1\n", "did not clearly differ"),
+    ] {
+        let folder = Folder::new(format!("instance,strategy,status,search_seconds\n{rows}"));
+        for format in ["text", "markdown", "latex --standalone", "html"] {
+            let report = folder.prose(&format!("--format {format}"));
+            assert_has(&report, &[finding]);
+            assert!(!report.replace("isNaN", "").replace("?? NaN", "").contains("NaN"), "{report}");
+        }
+    }
+}
+
+#[test]
+fn damage_and_newer_formats_are_refused() {
+    assert_has(
+        &Folder::new(SAMPLE.replace("1000,4000,0,31", "1000,4000,0,3l")).refusal(""),
+        &["runs.csv:9: `search_seconds`"],
+    );
+    assert_has(&Folder::new("format,task\n2,a\n").refusal(""), &["format 2", "upgrade"]);
+    assert_has(&Folder::new("instance,strategy,status\n").refusal(""), &["no runs"]);
+}
