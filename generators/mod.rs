@@ -1,39 +1,71 @@
 //! Instance generators and built-in sets.
+//!
+//! A [`Generator`] draws one instance at a time from a [`Random`]. The harness does the rest: it checks
+//! options, gives each case its own random stream, steers towards a wanted cost, and writes files.
+//!
+//! A seed is a promise, so what a generator returns may depend only on its options, on its random stream
+//! and on exact facts such as an optimal cost. Threads, the clock, hash order and functions such as `exp`
+//! or `ln` must have no say. A limit may fail a request, but never decides between two instances.
+
+mod cubes;
+pub(crate) mod floors;
+mod ghosts;
+mod random;
+mod recipe;
+mod sets;
+mod span;
 
 pub(crate) mod grid;
 
 use std::collections::BTreeMap;
+
+pub(crate) use cubes::Patterns;
+pub(crate) use ghosts::Mazes;
+pub use random::Random;
+pub use recipe::Recipe;
+pub(crate) use recipe::{Judge, Share};
+pub use sets::BuiltinSet;
+pub(crate) use sets::{CUBES_SETS, GHOSTS_SETS};
+pub(crate) use span::{Size, Span};
+
+use crate::domains::Domain;
+use crate::{Offer, SpecError};
+
+/// Makes instances of a domain. Register it with [`Catalog::generator`](crate::Catalog::generator).
+pub trait Generator<D: Domain>: Send + Sync + 'static {
+    /// The kinds of instance on offer; the first is the default. The flags `--size`, `--agents` and
+    /// `--placement` set a family's options of those names, and `--unsolvable` sets `unsolvable=true`.
+    fn families(&self) -> Vec<Offer>;
+
+    /// Draws one instance, solvable unless the recipe asks otherwise.
+    ///
+    /// If a [cost](Recipe::cost) is wanted, the harness solves each draw and asks again until one fits. A
+    /// generator may ignore that cost, or use it to draw nearer.
+    fn generate(
+        &self,
+        recipe: &Recipe<'_, D::Instance>,
+        random: &mut Random,
+    ) -> Result<D::Instance, SpecError>;
+
+    /// A small change to `instance` that stays in the family. It lets the harness climb to a cost that
+    /// fresh draws are too cheap for. With `None`, the default, the harness draws afresh.
+    fn vary(
+        &self,
+        instance: &D::Instance,
+        recipe: &Recipe<'_, D::Instance>,
+        random: &mut Random,
+    ) -> Option<D::Instance> {
+        let _ = (instance, recipe, random);
+        None
+    }
+}
 
 /// Which instances to generate.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Request {
     pub(crate) seed: u64,
     pub(crate) count: usize,
-    /// `family` (a spec), `size`, `agents` and the rest, as the user wrote them.
+    /// As the user wrote them: `family` (a spec), `cost`, `time-limit`, and any option of the family,
+    /// such as `size`, `agents`, `placement` or `unsolvable`.
     pub(crate) parameters: BTreeMap<String, String>,
 }
-
-/// A set that `builtin:NAME` names.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct BuiltinSet {
-    pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
-    /// The set in its domain's format.
-    pub(crate) text: fn() -> String,
-    /// Its known answers, as a `.out` file has them. Only ever used to check a solver.
-    pub(crate) answers: Option<&'static str>,
-}
-
-pub(crate) const GHOSTS_SETS: &[BuiltinSet] = &[BuiltinSet {
-    name: "sample",
-    about: "the example of the statement (ICPC Asia Tokyo 2007)",
-    text: || include_str!("sets/ghosts-sample.in").to_owned(),
-    answers: Some(include_str!("sets/ghosts-sample.out")),
-}];
-
-pub(crate) const CUBES_SETS: &[BuiltinSet] = &[BuiltinSet {
-    name: "sample",
-    about: "the example of the statement (ICPC Asia Yokohama 2006)",
-    text: || include_str!("sets/cubes-sample.in").to_owned(),
-    answers: Some(include_str!("sets/cubes-sample.out")),
-}];

@@ -3,11 +3,11 @@
 use std::any::Any;
 
 use super::cases::{Batch, Cases};
-use super::strategies;
+use super::{generating, strategies};
 use crate::domains::{
     Choice, Domain, EstimatorBuilder, HeuristicOffer, Kernel, Reading, Solver, search_instance,
 };
-use crate::generators::{BuiltinSet, Request};
+use crate::generators::{BuiltinSet, Generator, Request};
 use crate::input::{InputError, Source, suggest};
 use crate::problem::{Cost, Guarantee};
 use crate::search::{AStar, MAX_THREADS, Strategy};
@@ -27,6 +27,9 @@ pub(crate) trait AnyDomain: Any + Sync {
     fn heuristics(&self) -> Vec<&HeuristicOffer>;
 
     fn builtin_sets(&self) -> &[BuiltinSet];
+
+    /// The generator's; the first is the default.
+    fn families(&self) -> Vec<Offer>;
 
     fn default_max_cost(&self) -> Option<Cost>;
 
@@ -67,17 +70,25 @@ pub(super) struct Entry<D: Domain> {
     strategies: Vec<Registered<D>>,
     /// With a builder if it is from outside the domain.
     heuristics: Vec<(HeuristicOffer, Option<EstimatorBuilder<D>>)>,
-    sets: &'static [BuiltinSet],
+    pub(super) sets: Vec<BuiltinSet>,
+    pub(super) generator: Option<Box<dyn Generator<D>>>,
 }
 
 const ZERO: &str = "zero";
 
 impl<D: Domain> Entry<D> {
-    pub(super) fn new(domain: D, kernels: Vec<Kernel<D>>, sets: &'static [BuiltinSet]) -> Self {
+    pub(super) fn new(domain: D, kernels: Vec<Kernel<D>>, sets: &[BuiltinSet]) -> Self {
         let zero =
             HeuristicOffer::new(ZERO, Guarantee::Consistent, "no estimate: A* becomes Dijkstra's algorithm");
         let heuristics = domain.heuristics().into_iter().chain([zero]).map(|offer| (offer, None)).collect();
-        let mut entry = Self { offer: domain.offer(), domain, strategies: Vec::new(), heuristics, sets };
+        let mut entry = Self {
+            offer: domain.offer(),
+            domain,
+            strategies: Vec::new(),
+            heuristics,
+            sets: sets.to_vec(),
+            generator: None,
+        };
         strategies::register(&mut entry);
         entry.add_strategy(Offer::new("auto", "A* with the first admissible heuristic"), false, |_| {
             Ok(AStar::new())
@@ -163,7 +174,11 @@ impl<D: Domain> AnyDomain for Entry<D> {
     }
 
     fn builtin_sets(&self) -> &[BuiltinSet] {
-        self.sets
+        &self.sets
+    }
+
+    fn families(&self) -> Vec<Offer> {
+        self.generator.as_ref().map_or_else(Vec::new, |generator| generator.families())
     }
 
     fn default_max_cost(&self) -> Option<Cost> {
@@ -194,7 +209,7 @@ impl<D: Domain> AnyDomain for Entry<D> {
         Ok(Box::new(Batch { entry: self, instances, cases, notes }))
     }
 
-    fn generate(&self, _: &Request) -> Result<Box<dyn Cases + '_>, SpecError> {
-        Err(SpecError::new(format!("{} has no generator", self.name())))
+    fn generate(&self, request: &Request) -> Result<Box<dyn Cases + '_>, SpecError> {
+        Ok(Box::new(generating::generate(self, request)?))
     }
 }

@@ -7,7 +7,9 @@
 mod attempt;
 mod cases;
 mod entry;
+mod generating;
 mod inputs;
+mod steering;
 mod strategies;
 
 use std::any::Any;
@@ -23,6 +25,7 @@ use crate::domains::cubes::{self, Cubes};
 use crate::domains::ghosts::{self, Ghosts};
 use crate::domains::grid::{self, Grid};
 use crate::domains::{Domain, HeuristicOffer};
+use crate::generators::{BuiltinSet, Generator};
 use crate::input::suggest;
 use crate::problem::{Cost, Direction};
 use crate::search::Strategy;
@@ -33,13 +36,13 @@ pub struct Catalog {
     domains: Vec<Box<dyn AnyDomain>>,
 }
 
-/// Declares the built-in domains, each with its own strategies and its built-in sets.
+/// Declares the built-in domains, each with its own strategies, its built-in sets and its generator.
 macro_rules! builtin_domains {
-    ($($domain:ident: $kernels:expr, $sets:expr;)*) => {
+    ($($domain:ident: $kernels:expr, $sets:expr $(, $generator:expr)?;)*) => {
         impl Catalog {
             /// Everything that is built in.
             pub fn new() -> Self {
-                Self { domains: vec![$(Box::new(Entry::new($domain, $kernels, $sets))),*] }
+                Self { domains: vec![$(Box::new(Entry::new($domain, $kernels, $sets))),*] }$($(.generator::<$domain>($generator))?)*
             }
 
             /// Adds a strategy to every built-in domain. `build` makes it from a spec that has been checked
@@ -53,8 +56,8 @@ macro_rules! builtin_domains {
 }
 
 builtin_domains! {
-    Ghosts: ghosts::kernels(), generators::GHOSTS_SETS;
-    Cubes: cubes::kernels(), generators::CUBES_SETS;
+    Ghosts: ghosts::kernels(), generators::GHOSTS_SETS, generators::Mazes;
+    Cubes: cubes::kernels(), generators::CUBES_SETS, generators::Patterns;
     Grid: grid::kernels(), generators::grid::SETS;
 }
 
@@ -102,6 +105,28 @@ impl Catalog {
     ) -> Self {
         self.entry::<D>()
             .add_heuristic(offer, Arc::new(move |instance, direction| Box::new(build(instance, direction))));
+        self
+    }
+
+    /// Gives a domain its generator, and with it `generate`, `--cost` and generated sets in experiments.
+    ///
+    /// # Panics
+    /// If `D` is not in the catalog yet.
+    #[must_use]
+    pub fn generator<D: Domain>(mut self, generator: impl Generator<D>) -> Self {
+        self.entry::<D>().generator = Some(Box::new(generator));
+        self
+    }
+
+    /// Adds a set that `builtin:NAME` names to a domain. It replaces one of the same name.
+    ///
+    /// # Panics
+    /// If `D` is not in the catalog yet.
+    #[must_use]
+    pub fn builtin_set<D: Domain>(mut self, set: BuiltinSet) -> Self {
+        let sets = &mut self.entry::<D>().sets;
+        sets.retain(|other| other.name != set.name);
+        sets.push(set);
         self
     }
 

@@ -58,6 +58,7 @@ fn write_domain(out: &mut impl Write, domain: &dyn AnyDomain, own_strategies: Ve
         };
         write_row(out, 4, &heuristic.name, &format!("{}{caveat}", heuristic.about))?;
     }
+    write_families(out, domain.families())?;
     if !domain.builtin_sets().is_empty() {
         writeln!(out, "  built-in sets")?;
     }
@@ -65,6 +66,21 @@ fn write_domain(out: &mut impl Write, domain: &dyn AnyDomain, own_strategies: Ve
         .builtin_sets()
         .iter()
         .try_for_each(|set| write_row(out, 4, &format!("builtin:{}", set.name), set.about))
+}
+
+/// An option that several families have alike is shown once, after them.
+fn write_families(out: &mut impl Write, mut families: Vec<Offer>) -> io::Result<()> {
+    let Some(mut shared) = families.first().cloned() else { return Ok(()) };
+    shared
+        .options
+        .retain(|option| families.len() > 1 && families.iter().all(|family| family.options.contains(option)));
+    families.iter_mut().for_each(|family| family.options.retain(|option| !shared.options.contains(option)));
+    writeln!(out, "  families for `generate`, written name[:key=value,...]; the first is the default")?;
+    write_offers(out, 4, &families)?;
+    if !shared.options.is_empty() {
+        writeln!(out, "    options of every family")?;
+    }
+    write_options(out, 6, &shared)
 }
 
 fn write_offers<'a>(

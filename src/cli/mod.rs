@@ -3,6 +3,7 @@
 mod args;
 mod completions;
 mod failure;
+mod generate;
 mod layers;
 mod list;
 mod ordered;
@@ -37,6 +38,7 @@ Exit status: 0 done; 1 an answer, plan or check was wrong, or a run crashed; 2 b
 enum Command {
     Solve(solve::Solve),
     Report(report::Report),
+    Generate(generate::Generate),
     Layers(layers::Layers),
     List(list::List),
     Completions(completions::Completions),
@@ -49,6 +51,7 @@ impl Catalog {
         let done = match Arguments::parse().command {
             Command::Solve(command) => command.run(&self),
             Command::Report(command) => command.run(),
+            Command::Generate(command) => command.run(&self),
             Command::Layers(command) => command.run(&self),
             Command::List(command) => command.run(&self),
             Command::Completions(command) => command.run(),

@@ -1,0 +1,124 @@
+//! From a request to instances: options are checked, and each case is drawn from a stream of its own.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::AnyDomain;
+use super::cases::Batch;
+use super::entry::Entry;
+use super::steering::{Referee, steer};
+use crate::domains::{CaseInfo, Domain};
+use crate::generators::{Generator, Random, Recipe, Request, Span};
+use crate::input::suggest;
+use crate::units::parse_time;
+use crate::{Offer, Spec, SpecError, system};
+
+/// A request's instances are all held at once, so it may not ask for more than this.
+const MAX_COUNT: usize = 10_000_000;
+const MAX_TEXT_BYTES: u64 = 1 << 30;
+
+/// How long one case may take to reach a wanted cost, unless the request says.
+const STEERING_TIME: Duration = Duration::from_secs(10);
+
+/// A request's parameters, checked.
+pub(crate) struct Order {
+    /// With every option in force.
+    pub(crate) family: Spec,
+    pub(crate) cost: Option<Span>,
+    time_limit: Option<Duration>,
+}
+
+impl Order {
+    pub(crate) fn of(domain: &dyn AnyDomain, request: &Request) -> Result<Self, SpecError> {
+        let families = domain.families();
+        let default = families.first().ok_or_else(|| no_generator(domain))?;
+        let mut parameters = request.parameters.clone();
+        let mut family =
+            parameters.remove("family").map_or(Ok(Spec::new(&default.name)), |text| text.parse())?;
+        let cost = parameters.remove("cost").map(|text| {
+            text.parse().map_err(|cause| SpecError::new(format!("`{text}` is not a cost; {cause}")))
+        });
+        let time_limit =
+            parameters.remove("time-limit").map(|text| parse_time(&text).map_err(SpecError::new));
+        parameters.retain(|key, value| key != "unsolvable" || value != "false");
+        for (key, value) in parameters {
+            if let Some(other) = family.get(&key).filter(|&other| other != value) {
+                return Err(SpecError::new(format!("`{key}` is given twice, as {other} and as {value}")));
+            }
+            family = family.with(&key, value);
+        }
+        let family = find_family(domain, &families, family.name())?.resolve(&family)?;
+        if cost.is_some() && family.get("unsolvable") == Some("true") {
+            return Err(SpecError::new("an unsolvable instance has no cost; ask for one or the other"));
+        }
+        Ok(Self { family, cost: cost.transpose()?, time_limit: time_limit.transpose()? })
+    }
+}
+
+fn no_generator(domain: &dyn AnyDomain) -> SpecError {
+    SpecError::new(format!("{} has no generator", domain.name()))
+}
+
+fn find_family<'a>(
+    domain: &dyn AnyDomain,
+    families: &'a [Offer],
+    name: &str,
+) -> Result<&'a Offer, SpecError> {
+    families.iter().find(|offer| offer.name == name).ok_or_else(|| {
+        let hint = suggest(name, families.iter().map(|offer| &offer.name));
+        SpecError::new(format!("{} has no family `{name}`; {hint}", domain.name()))
+    })
+}
+
+pub(super) fn generate<'a, D: Domain>(
+    entry: &'a Entry<D>,
+    request: &Request,
+) -> Result<Batch<'a, D>, SpecError> {
+    let order = Order::of(entry, request)?;
+    let generator = entry.generator.as_deref().ok_or_else(|| no_generator(entry))?;
+    let count = request.count;
+    if !(1..=MAX_COUNT).contains(&count) {
+        return Err(SpecError::new(format!("the count is {count}, but it must be from 1 to {MAX_COUNT}")));
+    }
+    let memory = system::default_memory_limit() / count.min(system::cores()) as u64;
+    let case = |index: usize| draw(entry, generator, &order, memory, Random::new(request.seed, index as u64));
+
+    // The first case goes alone, so that a request that can't be met fails once.
+    let mut instances = vec![case(0)?];
+    if count > 1 && entry.domain.write(&instances).len() as u64 * count as u64 > MAX_TEXT_BYTES {
+        return Err(SpecError::new(format!(
+            "{count} such instances are over 1 GiB of text; ask for fewer at a time, with several seeds"
+        )));
+    }
+    let first_failure = AtomicUsize::new(count);
+    let unless_failed = |index: usize| {
+        (index < first_failure.load(Relaxed)).then(|| {
+            case(index).map_err(|error| {
+                first_failure.fetch_min(index, Relaxed);
+                SpecError::new(format!("case {}: {error}", index + 1))
+            })
+        })
+    };
+    let rest: Vec<_> = (1..count).into_par_iter().with_max_len(64).filter_map(unless_failed).collect();
+    for instance in rest {
+        instances.push(instance?);
+    }
+    Ok(Batch { entry, instances, cases: vec![CaseInfo::default(); count], notes: Vec::new() })
+}
+
+fn draw<D: Domain>(
+    entry: &Entry<D>,
+    generator: &dyn Generator<D>,
+    order: &Order,
+    memory: u64,
+    mut random: Random,
+) -> Result<D::Instance, SpecError> {
+    let referee = Referee::new(entry, order.time_limit.or(order.cost.map(|_| STEERING_TIME)), memory);
+    let recipe = Recipe { family: &order.family, cost: order.cost, judge: &referee };
+    match order.cost {
+        Some(wanted) => steer(generator, &recipe, &referee, wanted, &mut random),
+        None => generator.generate(&recipe, &mut random),
+    }
+}

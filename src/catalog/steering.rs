@@ -1,0 +1,158 @@
+//! Instances of a wanted optimal cost, for any domain.
+//!
+//! Fresh draws come first, so a common cost gets an unbiased sample of its family. After that the dearest
+//! instance that is still too cheap is varied, and a climb that stalls starts again.
+//!
+//! Every choice rests on exact costs, so the result doesn't depend on how `auto` finds them. The clock
+//! can only end the whole request.
+
+use std::time::{Duration, Instant};
+
+use super::AnyDomain;
+use super::entry::Entry;
+use crate::domains::Domain;
+use crate::generators::{Generator, Judge, Random, Recipe, Span};
+use crate::problem::Cost;
+use crate::search::{Aim, Budget, Limits, Outcome, Report, Run, Stop};
+use crate::units::format_cost;
+use crate::{Spec, SpecError};
+
+/// The draws before any instance is varied.
+const FRESH_DRAWS: u32 = 64;
+/// The tries without a gain after which a climb starts again.
+const CLIMB_PATIENCE: u32 = 500;
+/// The tries without a new record after which the request fails.
+const PATIENCE: u32 = 20_000;
+
+/// Solves the instances of one case, within the time that the case has.
+pub(super) struct Referee<'a, D: Domain> {
+    entry: &'a Entry<D>,
+    deadline: Option<Instant>,
+    memory: u64,
+}
+
+impl<'a, D: Domain> Referee<'a, D> {
+    pub(super) fn new(entry: &'a Entry<D>, time: Option<Duration>, memory: u64) -> Self {
+        Self { entry, deadline: time.and_then(|time| Instant::now().checked_add(time)), memory }
+    }
+
+    /// The report of a search that found a plan within `max_cost`, or `None` if there is no such plan.
+    fn search(
+        &self,
+        strategy: &Spec,
+        instance: &D::Instance,
+        max_cost: Option<Cost>,
+    ) -> Result<Option<Report<D::State>>, SpecError> {
+        let mut spec = self.entry.resolve(strategy)?.spec;
+        if spec.get("threads").is_some() {
+            spec = spec.with("threads", 1);
+        }
+        let time = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let budget = Budget::new(Limits { time, memory: Some(self.memory), nodes: None, max_cost });
+        let solver = self.entry.solver(&spec, std::slice::from_ref(instance))?;
+        let report =
+            Run::measure(&budget, Aim::Plan, |run| budget.check_time().and_then(|()| solver(instance, run)));
+        match &report.outcome {
+            Outcome::Solved(_) => Ok(Some(report)),
+            Outcome::Unsolvable | Outcome::Stopped(Stop::OverBound) => Ok(None),
+            Outcome::Stopped(stop @ Stop::TimeLimit) => {
+                Err(SpecError::new(format!("{stop}; --time-limit raises it")))
+            }
+            Outcome::Stopped(stop) => {
+                Err(SpecError::new(format!("`{strategy}` could not solve an instance: {stop}")))
+            }
+        }
+    }
+
+    /// The optimal cost as it is printed, if it is at most `bound`.
+    fn printed_cost(&self, instance: &D::Instance, bound: u64) -> Result<Option<f64>, SpecError> {
+        let scale = self.entry.domain.cost_scale(instance);
+        let max_cost = bound.checked_mul(scale).filter(|&cost| cost < Cost::MAX / 2);
+        let report = self.search(&Spec::new("auto"), instance, max_cost)?;
+        let cost = report.and_then(|report| Some(report.plan()?.cost));
+        Ok(cost.filter(|&cost| cost <= max_cost.unwrap_or(cost)).map(|cost| cost as f64 / scale as f64))
+    }
+}
+
+impl<D: Domain> Judge<D::Instance> for Referee<'_, D> {
+    fn cost(&self, instance: &D::Instance) -> Result<Option<Cost>, SpecError> {
+        Ok(self.search(&Spec::new("auto"), instance, None)?.and_then(|report| Some(report.plan()?.cost)))
+    }
+
+    fn expansions(&self, strategy: &Spec, instance: &D::Instance) -> Result<Option<u64>, SpecError> {
+        Ok(self.search(strategy, instance, None)?.map(|report| report.counters.expanded))
+    }
+}
+
+pub(super) fn steer<D: Domain>(
+    generator: &dyn Generator<D>,
+    recipe: &Recipe<'_, D::Instance>,
+    referee: &Referee<'_, D>,
+    wanted: Span,
+    random: &mut Random,
+) -> Result<D::Instance, SpecError> {
+    let mut reached = Reached { wanted, tries: 0, record: None, record_try: 0, too_dear: None };
+    let (mut climber, mut last_gain): (Option<(D::Instance, f64)>, u32) = (None, 0);
+    while reached.tries - reached.record_try < PATIENCE {
+        if reached.tries - last_gain >= CLIMB_PATIENCE {
+            climber = None;
+        }
+        let parent = climber.as_ref().filter(|_| reached.tries >= FRESH_DRAWS);
+        let varied = parent.and_then(|(instance, _)| generator.vary(instance, recipe, random));
+        let instance = varied.map_or_else(|| generator.generate(recipe, random), Ok)?;
+        let cost = match referee.printed_cost(&instance, wanted.high) {
+            Ok(cost) => cost,
+            Err(cause) => return Err(reached.failure(referee, &format!("\n  {cause}"))),
+        };
+        reached.tries += 1;
+        let Some(cost) = cost else {
+            reached.too_dear = Some(instance);
+            continue;
+        };
+        if cost >= wanted.low as f64 {
+            return Ok(instance);
+        }
+        if reached.record < Some(cost) {
+            (reached.record, reached.record_try) = (Some(cost), reached.tries);
+        }
+        let height = climber.as_ref().map(|&(_, cost)| cost);
+        if height < Some(cost) {
+            last_gain = reached.tries;
+        }
+        if height <= Some(cost) {
+            climber = Some((instance, cost));
+        }
+    }
+    Err(reached.failure(referee, ""))
+}
+
+/// How near the tries have come.
+struct Reached<I> {
+    wanted: Span,
+    tries: u32,
+    /// The highest cost below those wanted, and when it was first seen.
+    record: Option<f64>,
+    record_try: u32,
+    /// The last instance that had no plan within them.
+    too_dear: Option<I>,
+}
+
+impl<I> Reached<I> {
+    fn failure<D: Domain<Instance = I>>(&self, referee: &Referee<'_, D>, cause: &str) -> SpecError {
+        let overtime = Referee::new(referee.entry, Some(Duration::from_secs(1)), referee.memory);
+        let above = self.too_dear.as_ref().map(|instance| match overtime.printed_cost(instance, u64::MAX) {
+            Ok(Some(cost)) => format!("cost more, such as {}", format_cost(cost)),
+            _ => format!("had no plan within {}", self.wanted.high),
+        });
+        let reached = match (self.record.map(format_cost), above) {
+            (Some(record), None) => format!("the highest cost reached was {record}"),
+            (Some(record), Some(above)) => format!("the nearest below was {record}, and others {above}"),
+            (None, Some(above)) => format!("all {above}"),
+            (None, None) => "none was solved".to_owned(),
+        };
+        SpecError::new(format!(
+            "found no instance of cost {} in {} tries: {reached}{cause}",
+            self.wanted, self.tries
+        ))
+    }
+}

@@ -1,0 +1,72 @@
+//! `statelab generate`: seeded instances.
+
+use std::io::{self, Write};
+
+use super::Failure;
+use crate::Catalog;
+use crate::generators::Request;
+use crate::units::parse_count;
+
+/// Write random instances in the domain's own format
+///
+/// The same arguments give the same bytes on every machine and in every release, and a case doesn't
+/// depend on --count. `list DOMAIN` shows the families and their options.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  statelab generate ghosts --seed 7 --count 10
+  statelab generate ghosts --family braided:opened=0.2 --size 33x33 --agents 4
+  statelab generate cubes --cost 25..30 --count 5")]
+pub(super) struct Generate {
+    /// The domain, such as ghosts or cubes; `list` shows them all
+    domain: String,
+    /// Each seed gives other instances
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How many instances
+    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_count)]
+    count: u64,
+    /// The kind of instance, as name[:key=value,...] [default: the domain's first]
+    #[arg(long, value_name = "SPEC")]
+    family: Option<String>,
+    /// The size, such as 16x16
+    #[arg(long, value_name = "WxH")]
+    size: Option<String>,
+    /// How many ghosts, or a range such as 1..3
+    #[arg(long, value_name = "N")]
+    agents: Option<String>,
+    /// Where the ghosts stand: random, far or pass
+    #[arg(long, value_name = "HOW")]
+    placement: Option<String>,
+    /// Make instances that have no solution
+    #[arg(long, conflicts_with = "cost")]
+    unsolvable: bool,
+    /// Make instances of this optimal cost; a range includes both ends
+    #[arg(long, value_name = "N|A..B")]
+    cost: Option<String>,
+    /// Fail if one case's searches take longer than this [default: 10s with --cost, else none]
+    #[arg(long, value_name = "TIME")]
+    time_limit: Option<String>,
+}
+
+impl Generate {
+    pub(super) fn run(&self, catalog: &Catalog) -> Result<(), Failure> {
+        let cases = catalog.find(&self.domain)?.generate(&self.request())?;
+        Ok(io::stdout().write_all(cases.text(0..cases.len()).as_bytes())?)
+    }
+
+    fn request(&self) -> Request {
+        let given = [
+            ("family", &self.family),
+            ("size", &self.size),
+            ("agents", &self.agents),
+            ("placement", &self.placement),
+            ("unsolvable", &self.unsolvable.then(|| "true".to_owned())),
+            ("cost", &self.cost),
+            ("time-limit", &self.time_limit),
+        ];
+        let parameters =
+            given.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value.clone()?))).collect();
+        Request { seed: self.seed, count: self.count.try_into().unwrap_or(usize::MAX), parameters }
+    }
+}
