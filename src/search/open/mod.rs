@@ -1,9 +1,12 @@
 //! Open lists: the states that a best-first search has yet to expand, least f first.
 
 mod buckets;
+mod heap;
+mod tally;
 mod weighted;
 
 pub(super) use buckets::Buckets;
+pub(super) use tally::Tally;
 pub(super) use weighted::Weighted;
 
 use super::{Memory, Stop};

@@ -1,0 +1,50 @@
+//! The least of some cost among the open states, where that cost is not their order.
+
+use hashbrown::HashMap;
+
+use super::heap::Heap;
+use crate::problem::Cost;
+use crate::search::{KeyHasher, Memory, Stop};
+
+/// A multiset of costs. Open states share few distinct ones, so the heap is seldom touched.
+pub(in crate::search) struct Tally {
+    counts: HashMap<Cost, u64, KeyHasher, Memory>,
+    /// The keys of `counts`. The least never has a count of zero.
+    costs: Heap<Cost>,
+}
+
+impl Tally {
+    pub(in crate::search) fn new(memory: &Memory) -> Self {
+        Self {
+            counts: HashMap::with_hasher_in(KeyHasher::default(), memory.clone()),
+            costs: Heap::new(memory),
+        }
+    }
+
+    pub(in crate::search) fn add(&mut self, cost: Cost) -> Result<(), Stop> {
+        if let Some(count) = self.counts.get_mut(&cost) {
+            *count += 1;
+            return Ok(());
+        }
+        self.counts.try_reserve(1).map_err(|_| Stop::MemoryLimit)?;
+        self.counts.insert(cost, 1);
+        self.costs.push(cost)
+    }
+
+    pub(in crate::search) fn remove(&mut self, cost: Cost) {
+        let Some(count) = self.counts.get_mut(&cost) else { return };
+        *count = count.saturating_sub(1);
+        if *count > 0 {
+            return;
+        }
+        while let Some(least) = self.costs.peek().filter(|&least| self.counts[least] == 0) {
+            self.counts.remove(least);
+            self.costs.pop();
+        }
+    }
+
+    /// Zero if there is none.
+    pub(in crate::search) fn least(&self) -> Cost {
+        self.costs.peek().copied().unwrap_or(0)
+    }
+}
