@@ -2,7 +2,7 @@
 
 use super::entry::Entry;
 use crate::domains::Domain;
-use crate::search::{AStar, Bfs, BiBfs, Store, Tie};
+use crate::search::{AStar, Bae, Bfs, BiBfs, Mm, Store, Tie};
 use crate::{Offer, Spec, SpecError};
 
 pub(super) fn register<D: Domain>(entry: &mut Entry<D>) {
@@ -30,15 +30,36 @@ pub(super) fn register<D: Domain>(entry: &mut Entry<D>) {
         false,
         bibfs,
     );
+    let best_first = |name, about, ties| {
+        Offer::new(name, about).informed().choice("tie", ties, "which goes first among equal priorities")
+    };
+    entry.add_strategy(best_first("astar", "A*", &["high-g", "low-g"]), false, |spec| {
+        Ok(AStar::new().tie(tie(spec)))
+    });
     entry.add_strategy(
-        Offer::new("astar", "A*").informed().choice(
-            "tie",
-            &["high-g", "low-g"],
-            "which goes first among equal f",
+        best_first(
+            "mm",
+            "MM with the epsilon rule: two searches that meet in the middle",
+            &["low-g", "high-g"],
         ),
         false,
-        |spec| Ok(AStar::new().tie(if spec.get("tie") == Some("low-g") { Tie::LowG } else { Tie::HighG })),
+        |spec| Ok(Mm::new().tie(tie(spec))),
     );
+    entry.add_strategy(
+        best_first("bae", "BAE*: two searches that correct each other's heuristic", &["high-g", "low-g"])
+            .choice("side", &["alternate", "smaller"], "take turns, or expand the shorter open list"),
+        false,
+        bae,
+    );
+}
+
+fn tie(spec: &Spec) -> Tie {
+    if spec.get("tie") == Some("low-g") { Tie::LowG } else { Tie::HighG }
+}
+
+fn bae(spec: &Spec) -> Result<Bae, SpecError> {
+    let search = Bae::new().tie(tie(spec));
+    Ok(if spec.get("side") == Some("smaller") { search.smaller_side_first() } else { search })
 }
 
 fn store(spec: &Spec) -> Store {

@@ -5,6 +5,7 @@
 //! limits. [`Search`] starts a run and gives its [`Report`].
 
 mod astar;
+mod bae;
 mod bfs;
 mod bibfs;
 mod budget;
@@ -12,6 +13,7 @@ mod costs;
 mod crew;
 mod guide;
 mod memory;
+mod mm;
 mod open;
 mod outcome;
 mod run;
@@ -21,14 +23,17 @@ mod task;
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
+mod two_way;
 
 pub use astar::AStar;
+pub use bae::Bae;
 pub use bfs::Bfs;
 pub use bibfs::BiBfs;
 pub use budget::{Budget, Limits};
 pub(crate) use crew::{Crew, MAX_THREADS};
 pub use guide::{Blind, FnGuide, Guide};
 pub(crate) use memory::{Buffer, Memory, TryPush};
+pub use mm::Mm;
 pub use open::Tie;
 pub use outcome::{Counters, Found, Outcome, Plan, Report, Stop};
 pub(crate) use run::Aim;

@@ -1,0 +1,93 @@
+//! BAE* (Sadhukhan, 2012), with the stopping rule of Alcázar, Riddle and Barley (2020).
+//!
+//! A state's priority is b = f + d, where d is how far the opposite heuristic falls short of its g. Take the
+//! two open states that lie on an optimal plan (see `two_way`). Their b's add up to twice their g's, plus
+//! what each heuristic drops between them. If the heuristics are consistent, neither drops by more than the
+//! cost between them, so the sum is at most twice the optimal cost.
+
+use super::two_way::{self, Label, Rule};
+use super::{Found, Guide, Run, Stop, Strategy, Tie};
+use crate::problem::{Cost, Direction, Guarantee, Problem};
+
+/// BAE*: a bidirectional search that adds to f the error that the opposite heuristic is known to make. It
+/// needs consistent heuristics, and a problem that can be searched backward, as [`Mm`](super::Mm) shows.
+#[derive(Clone, Debug, Default)]
+pub struct Bae {
+    tie: Tie,
+    smaller_side_first: bool,
+}
+
+impl Bae {
+    /// BAE* whose sides take turns, and that breaks ties toward the higher g.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses how ties in priority are broken within a side.
+    #[must_use]
+    pub fn tie(mut self, tie: Tie) -> Self {
+        self.tie = tie;
+        self
+    }
+
+    /// Expands on the side with the shorter open list (Pohl's rule) instead of taking turns.
+    #[must_use]
+    pub fn smaller_side_first(mut self) -> Self {
+        self.smaller_side_first = true;
+        self
+    }
+}
+
+impl Strategy for Bae {
+    fn search<P: Problem>(&self, problem: &P, guide: &impl Guide<P>, run: &mut Run<'_>) -> Found<P::Key> {
+        if guide.guarantee() < Guarantee::Consistent {
+            return Err(Stop::Unsupported("needs a consistent heuristic; mm takes any".to_owned()));
+        }
+        two_way::search(
+            problem,
+            guide,
+            &mut Errors { options: self, open: [0; 2], last: Direction::Backward },
+            run,
+        )
+    }
+}
+
+struct Errors<'a> {
+    options: &'a Bae,
+    /// The length of each open list.
+    open: [u64; 2],
+    last: Direction,
+}
+
+impl Rule for Errors<'_> {
+    fn tie(&self) -> Tie {
+        self.options.tie
+    }
+
+    fn looks_behind(&self) -> bool {
+        true
+    }
+
+    fn open(&mut self, side: Direction, label: Label) -> Result<Cost, Stop> {
+        self.open[side as usize] += 1;
+        Ok(label.f().saturating_add(label.g.saturating_sub(label.behind)))
+    }
+
+    fn close(&mut self, side: Direction, _: Label) {
+        self.open[side as usize] -= 1;
+    }
+
+    fn lower_bound(&self, [forward, backward]: [Cost; 2]) -> Cost {
+        // Costs are whole numbers, so the mean may be rounded up.
+        forward.min(backward) + forward.abs_diff(backward).div_ceil(2)
+    }
+
+    fn turn(&mut self, _: [Cost; 2]) -> Direction {
+        self.last = match self.open {
+            _ if !self.options.smaller_side_first => self.last.reversed(),
+            [forward, backward] if forward <= backward => Direction::Forward,
+            _ => Direction::Backward,
+        };
+        self.last
+    }
+}

@@ -1,0 +1,110 @@
+//! MM with the epsilon rule, also called MMe (Holte et al., 2016; Sharon et al., 2016).
+//!
+//! Let ε be the least cost of a move. The two open states that lie on an optimal plan (see `two_way`) have
+//! g + g + ε at most its cost. So one of them has 2g + ε at most that cost, and both have f at most that cost.
+
+use super::open::Tally;
+use super::two_way::{self, Label, Rule};
+use super::{Found, Guide, Run, Stop, Strategy, Tie};
+use crate::problem::{Cost, Direction, Problem};
+
+/// MM: a bidirectional search whose sides meet in the middle. It expands the state with the least
+/// max(f, 2g + ε) on either side, where ε is [`Problem::least_move_cost`], so neither side goes past half
+/// the optimal cost. Any admissible heuristics will do.
+///
+/// ```
+/// use statelab::problem::{Cost, GoalSet, Problem};
+/// use statelab::search::{Mm, Search};
+///
+/// /// Walk from 0 to 10: a step of one costs 2, a leap of three costs 5.
+/// struct Road;
+///
+/// impl Problem for Road {
+///     type Key = i32;
+///     fn start(&self) -> i32 { 0 }
+///     fn is_goal(&self, x: i32) -> bool { x == 10 }
+///     fn successors(&self, x: i32, mut visit: impl FnMut(i32, Cost)) {
+///         [(1, 2), (-1, 2), (3, 5), (-3, 5)].into_iter().for_each(|(by, cost)| visit(x + by, cost));
+///     }
+///     fn least_move_cost(&self) -> Cost { 2 }
+///     fn is_reversible(&self) -> bool { true }
+///     fn as_goal_set(&self) -> Option<&impl GoalSet<i32>> { Some(self) }
+/// }
+///
+/// impl GoalSet<i32> for Road {
+///     fn goals(&self) -> Vec<i32> { vec![10] }
+/// }
+///
+/// assert_eq!(Search::new(&Road).run(&Mm::new()).plan().unwrap().cost, 17);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Mm {
+    tie: Tie,
+}
+
+impl Default for Mm {
+    fn default() -> Self {
+        Self { tie: Tie::LowG }
+    }
+}
+
+impl Mm {
+    /// MM that breaks ties toward the lower g, as its authors do.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses how ties in priority are broken within a side.
+    #[must_use]
+    pub fn tie(mut self, tie: Tie) -> Self {
+        self.tie = tie;
+        self
+    }
+}
+
+impl Strategy for Mm {
+    fn search<P: Problem>(&self, problem: &P, guide: &impl Guide<P>, run: &mut Run<'_>) -> Found<P::Key> {
+        let tallies = || [(); 2].map(|()| Tally::new(run.budget().memory()));
+        let mut rule =
+            Middle { tie: self.tie, epsilon: problem.least_move_cost(), f: tallies(), g: tallies() };
+        two_way::search(problem, guide, &mut rule, run)
+    }
+}
+
+struct Middle {
+    tie: Tie,
+    epsilon: Cost,
+    /// The f and the g of each side's open states.
+    f: [Tally; 2],
+    g: [Tally; 2],
+}
+
+impl Rule for Middle {
+    fn tie(&self) -> Tie {
+        self.tie
+    }
+
+    fn looks_behind(&self) -> bool {
+        false
+    }
+
+    fn open(&mut self, side: Direction, label: Label) -> Result<Cost, Stop> {
+        self.f[side as usize].add(label.f())?;
+        self.g[side as usize].add(label.g)?;
+        Ok(label.f().max(label.g.saturating_mul(2).saturating_add(self.epsilon)))
+    }
+
+    fn close(&mut self, side: Direction, label: Label) {
+        self.f[side as usize].remove(label.f());
+        self.g[side as usize].remove(label.g);
+    }
+
+    fn lower_bound(&self, [forward, backward]: [Cost; 2]) -> Cost {
+        let by_g = self.g.iter().map(Tally::least).fold(self.epsilon, Cost::saturating_add);
+        self.f.iter().map(Tally::least).fold(forward.min(backward).max(by_g), Cost::max)
+    }
+
+    fn turn(&mut self, [forward, backward]: [Cost; 2]) -> Direction {
+        if forward <= backward { Direction::Forward } else { Direction::Backward }
+    }
+}
