@@ -19,9 +19,9 @@ use std::str::FromStr;
 pub(crate) use model::{Choice, EstimatorBuilder, Kernel, Solver, search_instance};
 pub use model::{HeuristicOffer, Model, ModelVisitor};
 pub(crate) use reading::CaseInfo;
-pub use reading::Reading;
 #[cfg(test)]
 pub(crate) use reading::read_text;
+pub use reading::{Reading, read_instances};
 pub(crate) use replay::replay;
 
 use crate::Offer;

@@ -1,7 +1,8 @@
 //! What a domain's reader fills in.
 
+use super::Domain;
 use crate::Spec;
-use crate::input::Line;
+use crate::input::{InputError, Line, Source};
 
 /// The instances read from one input so far, with the user's options for reading them.
 #[derive(Debug)]
@@ -61,6 +62,16 @@ impl<I> Reading<I> {
         let located = line.error(message).to_string();
         self.notes.extend(located.lines().next().map(str::to_owned));
     }
+}
+
+/// Every instance of `source`, read with the domain's default options.
+pub fn read_instances<D: Domain>(domain: &D, source: &Source) -> Result<Vec<D::Instance>, InputError> {
+    let offer = domain.offer();
+    let options = offer.resolve(&Spec::new(&offer.name));
+    let mut reading =
+        Reading::new(options.map_err(|error| InputError::new(source.name(), error.to_string()))?);
+    domain.read(source, &mut reading)?;
+    Ok(reading.instances)
 }
 
 /// Reads `text` with the default options.

@@ -39,7 +39,7 @@ impl Domain for Ghosts {
     }
 
     fn read(&self, source: &Source, reading: &mut Reading<Maze>) -> Result<(), InputError> {
-        if scenario::is_scenario(source) {
+        if scenario::is_scenario(source, reading.options())? {
             scenario::read(source, reading)
         } else {
             format::read(source, reading)

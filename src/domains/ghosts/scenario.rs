@@ -3,14 +3,26 @@
 use std::sync::Arc;
 
 use super::{MAX_GHOSTS, Maze, Point};
+use crate::Spec;
 use crate::domains::Reading;
 use crate::domains::moving_ai::{self, Row, Terrain};
 use crate::input::{InputError, Source};
 
-pub(super) fn is_scenario(source: &Source) -> bool {
+/// Whether `source` is a scenario. It is an error to give another kind of file a scenario's options.
+pub(super) fn is_scenario(source: &Source, options: &Spec) -> Result<bool, InputError> {
     let extension = source.path().and_then(|path| path.extension());
-    extension.is_some_and(|extension| extension.eq_ignore_ascii_case("scen"))
+    if extension.is_some_and(|extension| extension.eq_ignore_ascii_case("scen"))
         || moving_ai::is_moving_ai(source)
+    {
+        return Ok(true);
+    }
+    ["agents", "map"].into_iter().find(|key| options.get(key).is_some()).map_or(Ok(false), |key| {
+        Err(InputError::new(
+            source.name(),
+            format!("`{key}` applies only to Moving AI scenarios, and this is none"),
+        )
+        .help("leave the option out; a scenario begins with `version 1`"))
+    })
 }
 
 /// Reads one maze, or one for each map that stands in the text.

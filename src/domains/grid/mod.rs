@@ -6,14 +6,17 @@ mod board;
 mod cost;
 mod format;
 mod heuristics;
+mod jumps;
+mod kernels;
 mod query;
 mod rules;
 mod space;
 
 pub(crate) use cost::Moves;
+pub(crate) use kernels::kernels;
 pub use query::{Cell, Query};
 
-use super::{Domain, HeuristicOffer, Kernel, ModelVisitor, Reading, moving_ai};
+use super::{Domain, HeuristicOffer, ModelVisitor, Reading, moving_ai};
 use crate::Offer;
 use crate::input::{InputError, Source};
 use crate::problem::Cost;
@@ -65,9 +68,4 @@ impl Domain for Grid {
     fn cost_scale(&self, query: &Query) -> Cost {
         query.moves.straight()
     }
-}
-
-/// The strategies that only grids have.
-pub(crate) fn kernels() -> Vec<Kernel<Grid>> {
-    Vec::new()
 }
