@@ -3,6 +3,7 @@
 // Parts of the crate exist only for the command line; the default build checks that all of it is used.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod audit;
 pub mod catalog;
 #[cfg(feature = "cli")]
 mod cli;

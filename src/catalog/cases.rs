@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::attempt::Solving;
+use super::auditing::Auditing;
 use super::entry::Entry;
 use crate::domains::{CaseInfo, Domain};
 
 /// Instances of one domain. Each job that commands do on them is a supertrait in a file of its own.
-pub(crate) trait Cases: Solving + Sync {
+pub(crate) trait Cases: Solving + Auditing + Sync {
     fn len(&self) -> usize;
 
     fn info(&self, index: usize) -> &CaseInfo;

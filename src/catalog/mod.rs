@@ -5,6 +5,7 @@
 //! its instances are [`Cases`].
 
 mod attempt;
+mod auditing;
 mod cases;
 mod entry;
 mod generating;
@@ -16,6 +17,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub(crate) use attempt::{Attempt, Bounds, MaxCost, Verdict};
+pub(crate) use auditing::{Findings, HeuristicFindings};
 pub(crate) use cases::Cases;
 use entry::Entry;
 pub(crate) use entry::{AnyDomain, Resolved};

@@ -1,6 +1,7 @@
 //! The commands: arguments in, text out. Data goes to standard output, and all else to standard error.
 
 mod args;
+mod audit;
 mod completions;
 mod failure;
 mod generate;
@@ -40,6 +41,7 @@ enum Command {
     Report(report::Report),
     Generate(generate::Generate),
     Layers(layers::Layers),
+    Audit(audit::Audit),
     List(list::List),
     Completions(completions::Completions),
 }
@@ -53,6 +55,7 @@ impl Catalog {
             Command::Report(command) => command.run(),
             Command::Generate(command) => command.run(&self),
             Command::Layers(command) => command.run(&self),
+            Command::Audit(command) => command.run(&self),
             Command::List(command) => command.run(&self),
             Command::Completions(command) => command.run(),
         };

@@ -10,6 +10,7 @@ pub mod grid;
 mod judge;
 mod model;
 pub(crate) mod moving_ai;
+mod numbered;
 mod reading;
 mod replay;
 
@@ -18,6 +19,7 @@ use std::str::FromStr;
 
 pub(crate) use model::{Choice, EstimatorBuilder, Kernel, Solver, search_instance};
 pub use model::{HeuristicOffer, Model, ModelVisitor};
+pub(crate) use numbered::{Id, Numbered, NumberedStates, with_numbered};
 pub(crate) use reading::CaseInfo;
 #[cfg(test)]
 pub(crate) use reading::read_text;

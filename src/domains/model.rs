@@ -91,7 +91,7 @@ impl<D: Domain> Choice<D> {
     pub(crate) fn guide<'a, M: Model<State = D::State>>(
         &'a self,
         instance: &'a D::Instance,
-    ) -> impl Guide<M> {
+    ) -> impl Guide<M> + Sync {
         Chosen { choice: self, instance }
     }
 }

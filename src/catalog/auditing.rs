@@ -1,0 +1,150 @@
+//! Auditing instances, and adding up what was found.
+
+use super::Set;
+use super::cases::Batch;
+use super::entry::AnyDomain;
+use crate::SpecError;
+use crate::audit::{Audit, Coverage, Estimates, Laws, Scope, audit};
+use crate::domains::Domain;
+use crate::problem::{Direction, Guarantee};
+use crate::search::Stop;
+
+pub(crate) trait Auditing {
+    /// Audits one case with these heuristics, and gives each one's guarantee. The inner error says why the
+    /// case has no model.
+    fn audit(
+        &self,
+        index: usize,
+        heuristics: &[String],
+        scope: Scope,
+    ) -> Result<(Vec<Guarantee>, Result<Audit, Stop>), SpecError>;
+}
+
+impl<D: Domain> Auditing for Batch<'_, D> {
+    fn audit(
+        &self,
+        index: usize,
+        heuristics: &[String],
+        scope: Scope,
+    ) -> Result<(Vec<Guarantee>, Result<Audit, Stop>), SpecError> {
+        let choices =
+            heuristics.iter().map(|name| self.entry.choice(Some(name))).collect::<Result<Vec<_>, _>>()?;
+        let with_the_next = &self.instances[index..self.instances.len().min(index + 2)];
+        let guarantees = choices.iter().map(|choice| choice.guarantee()).collect();
+        Ok((guarantees, audit(&self.entry.domain, with_the_next, &choices, scope)))
+    }
+}
+
+/// What the audits of several cases found of one heuristic.
+#[derive(Debug)]
+pub(crate) struct HeuristicFindings {
+    pub(crate) name: String,
+    pub(crate) guarantee: Guarantee,
+    pub(crate) found: Estimates,
+    /// The first place where it couldn't be built, and why.
+    pub(crate) unbuilt: Option<String>,
+}
+
+/// What the audits of several cases found.
+#[derive(Debug)]
+pub(crate) struct Findings {
+    pub(crate) laws: Laws,
+    pub(crate) heuristics: Vec<HeuristicFindings>,
+}
+
+impl Findings {
+    /// Nothing yet, of the heuristics that are `named`, or else of all. A family is tried with K = 1 and 2.
+    pub(crate) fn new(domain: &dyn AnyDomain, named: &[String]) -> Self {
+        let members = |name: &str| match name.strip_suffix("-K") {
+            Some(family) => vec![format!("{family}-1"), format!("{family}-2")],
+            None => vec![name.to_owned()],
+        };
+        let all = || domain.heuristics().into_iter().flat_map(|offer| members(&offer.name)).collect();
+        let names: Vec<String> = if named.is_empty() { all() } else { named.to_vec() };
+        let nothing = |name| HeuristicFindings {
+            name,
+            guarantee: Guarantee::Inadmissible,
+            found: Estimates::default(),
+            unbuilt: None,
+        };
+        Self { laws: Laws::default(), heuristics: names.into_iter().map(nothing).collect() }
+    }
+
+    /// Audits one more case, and says how much of its space that covered or why it has no model.
+    pub(crate) fn add(
+        &mut self,
+        set: &Set<'_>,
+        index: usize,
+        scope: Scope,
+    ) -> Result<Result<Coverage, Stop>, SpecError> {
+        let names: Vec<String> = self.heuristics.iter().map(|heuristic| heuristic.name.clone()).collect();
+        let (guarantees, audit) = set.cases.audit(index, &names, scope)?;
+        let place = set.locate(index);
+        Ok(audit.map(|audit| {
+            for (law, finding) in audit.laws.0 {
+                self.laws.0.entry(law).or_default().absorb(finding, &place);
+            }
+            for ((total, guarantee), directions) in
+                self.heuristics.iter_mut().zip(guarantees).zip(audit.heuristics)
+            {
+                total.guarantee = guarantee;
+                for (direction, found) in directions {
+                    let way = if direction == Direction::Forward { "forward" } else { "backward" };
+                    match found {
+                        Ok(found) => total.found.absorb(found, &format!("{place}, {way}")),
+                        Err(stop) => _ = total.unbuilt.get_or_insert(format!("{place}, {way}: {stop}")),
+                    }
+                }
+            }
+            audit.coverage
+        }))
+    }
+
+    /// How many laws are broken, and how many heuristics fall short of their guarantee.
+    pub(crate) fn broken_promises(&self) -> usize {
+        self.laws.0.values().filter(|finding| finding.failures > 0).count()
+            + self.heuristics.iter().filter(|heuristic| !heuristic.found.keeps(heuristic.guarantee)).count()
+    }
+}
+
+/// The conformance suite. A domain joins it by being in the catalog, and needs a `builtin:sample`.
+#[cfg(test)]
+mod conformance {
+    use std::time::Duration;
+
+    use super::Findings;
+    use crate::audit::Scope;
+    use crate::catalog::Input;
+    use crate::problem::Guarantee;
+    use crate::search::Limits;
+    use crate::{Catalog, Spec};
+
+    /// Reader options that change the rules. A domain that takes one has its sample audited with it too.
+    const VARIANTS: [(&str, &str); 1] = [("moves", "4")];
+
+    #[test]
+    fn every_domain_keeps_its_laws_and_every_heuristic_its_guarantee() {
+        // A table that is too large for a quick test is left to `statelab audit`.
+        let scope =
+            Scope { states: 600, limits: Limits::default().memory(16 << 20).time(Duration::from_secs(20)) };
+        for domain in Catalog::new().domains() {
+            let mut findings = Findings::new(domain, &[]);
+            let variants = VARIANTS.into_iter().filter(|(key, _)| domain.offer().takes(key));
+            for options in variants.map(|(key, value)| Spec::new("").with(key, value)).chain([Spec::new("")])
+            {
+                let set = Input::Builtin("sample".to_owned()).read(domain, &options).unwrap().remove(0);
+                for index in 0..set.cases.len().min(3) {
+                    findings.add(&set, index, scope).unwrap().unwrap();
+                }
+            }
+            assert_eq!(findings.broken_promises(), 0, "{}: {findings:#?}", domain.name());
+            assert!(findings.laws.0.values().all(|finding| finding.checks > 0), "{}", domain.name());
+            for heuristic in &findings.heuristics {
+                let admissible = &heuristic.found.admissible;
+                assert!(admissible.checks > 0, "{}: {heuristic:?} fits no sample", domain.name());
+                let overestimates = admissible.failures > 0;
+                assert_eq!(overestimates, heuristic.guarantee == Guarantee::Inadmissible, "{heuristic:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Any model behind one type.
+//!
+//! Audits and pictures look at every state, so they gain little from code compiled for each model, and
+//! the build would pay for it. Here keys become numbers in the order in which they are met, and every call
+//! is dynamic. No measured search comes this way.
+
+use std::fmt::Display;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
+
+use super::{Choice, Domain, Model, ModelVisitor};
+use crate::problem::{Cost, Direction, GoalSet, Heuristic, Key, Ranking};
+use crate::search::{Budget, Guide, Stop};
+
+/// A key's number. Numbers are handed out from 0 without gaps.
+pub(crate) type Id = u32;
+
+/// A [`Model`] and some of its heuristics, with numbers for keys.
+pub(crate) trait Numbered: Sync {
+    fn start(&self) -> Id;
+    fn is_goal(&self, id: Id) -> bool;
+    fn has_unit_costs(&self) -> bool;
+    fn least_move_cost(&self) -> Cost;
+    fn is_reversible(&self) -> bool;
+    fn has_predecessors(&self) -> bool;
+    fn neighbours(&self, direction: Direction, id: Id) -> Vec<(Id, Cost)>;
+    fn goals(&self) -> Option<Vec<Id>>;
+
+    /// `None` without a ranking; the three methods after this one are then not to be called.
+    fn rank_count(&self) -> Option<u64>;
+    fn rank(&self, id: Id) -> u64;
+    fn unrank(&self, rank: u64) -> Id;
+    fn neighbour_ranks(&self, direction: Direction, rank: u64) -> Vec<u64>;
+
+    /// The state as it is printed.
+    fn text(&self, id: Id) -> String;
+
+    /// Builds the heuristic with this index among the choices given to [`with_numbered`].
+    fn heuristic<'a>(
+        &'a self,
+        choice: usize,
+        direction: Direction,
+        budget: &'a Budget,
+    ) -> Result<Box<dyn Heuristic<Id> + 'a>, Stop>;
+}
+
+/// A [`Numbered`] model that still knows its domain's type of state.
+pub(crate) trait NumberedStates<S>: Numbered {
+    fn state(&self, id: Id) -> S;
+}
+
+/// Builds the instance's model and has `work` done on it.
+pub(crate) fn with_numbered<D: Domain, T>(
+    domain: &D,
+    instance: &D::Instance,
+    choices: &[Choice<D>],
+    mut work: impl FnMut(&dyn NumberedStates<D::State>) -> Result<T, Stop>,
+) -> Result<T, Stop> {
+    let mut output = None;
+    let work = &mut |model: &dyn NumberedStates<D::State>| work(model).map(|done| output = Some(done));
+    domain.with_model(instance, Numberer { instance, choices, work })?;
+    Ok(output.expect("only the visitor can make `with_model` succeed"))
+}
+
+type Work<'a, S> = dyn FnMut(&dyn NumberedStates<S>) -> Result<(), Stop> + 'a;
+
+struct Numberer<'a, D: Domain> {
+    instance: &'a D::Instance,
+    choices: &'a [Choice<D>],
+    work: &'a mut Work<'a, D::State>,
+}
+
+impl<D: Domain> ModelVisitor<D::State> for Numberer<'_, D> {
+    type Output = ();
+
+    fn visit<M: Model<State = D::State>>(self, model: &M) -> Result<(), Stop> {
+        let guides = self.choices.iter().map(|choice| choice.guide::<M>(self.instance)).collect();
+        let register = Mutex::new(Register { ids: HashMap::default(), keys: Vec::new() });
+        (self.work)(&Numbering { model, guides, register })
+    }
+}
+
+struct Register<K> {
+    ids: HashMap<K, Id>,
+    keys: Vec<K>,
+}
+
+impl<K: Key> Register<K> {
+    fn id(&mut self, key: K) -> Id {
+        *self.ids.entry(key).or_insert_with(|| {
+            self.keys.push(key);
+            Id::try_from(self.keys.len() - 1).expect("callers stop long before 2^32 states")
+        })
+    }
+}
+
+struct Numbering<'a, M: Model, G> {
+    model: &'a M,
+    guides: Vec<G>,
+    register: Mutex<Register<M::Key>>,
+}
+
+impl<M: Model, G> Numbering<'_, M, G> {
+    fn register(&self) -> MutexGuard<'_, Register<M::Key>> {
+        self.register.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn key(&self, id: Id) -> M::Key {
+        self.register().keys[id as usize]
+    }
+
+    fn ranking(&self) -> &impl Ranking<M::Key> {
+        self.model.as_ranking().expect("callers look at `rank_count` first")
+    }
+}
+
+impl<M: Model<State: Display>, G: Guide<M> + Sync> Numbered for Numbering<'_, M, G> {
+    fn start(&self) -> Id {
+        self.register().id(self.model.start())
+    }
+
+    fn is_goal(&self, id: Id) -> bool {
+        self.model.is_goal(self.key(id))
+    }
+
+    fn has_unit_costs(&self) -> bool {
+        self.model.has_unit_costs()
+    }
+
+    fn least_move_cost(&self) -> Cost {
+        self.model.least_move_cost()
+    }
+
+    fn is_reversible(&self) -> bool {
+        self.model.is_reversible()
+    }
+
+    fn has_predecessors(&self) -> bool {
+        self.model.has_predecessors()
+    }
+
+    fn neighbours(&self, direction: Direction, id: Id) -> Vec<(Id, Cost)> {
+        let mut keys = Vec::new();
+        self.model.neighbours(direction, self.key(id), |key, cost| keys.push((key, cost)));
+        let mut register = self.register();
+        keys.into_iter().map(|(key, cost)| (register.id(key), cost)).collect()
+    }
+
+    fn goals(&self) -> Option<Vec<Id>> {
+        Some(self.model.as_goal_set()?.goals().into_iter().map(|key| self.register().id(key)).collect())
+    }
+
+    fn rank_count(&self) -> Option<u64> {
+        self.model.as_ranking().map(Ranking::rank_count)
+    }
+
+    fn rank(&self, id: Id) -> u64 {
+        self.ranking().rank(self.key(id))
+    }
+
+    fn unrank(&self, rank: u64) -> Id {
+        self.register().id(self.ranking().unrank(rank))
+    }
+
+    fn neighbour_ranks(&self, direction: Direction, rank: u64) -> Vec<u64> {
+        let mut ranks = Vec::new();
+        self.ranking().neighbour_ranks(self.model, direction, rank, |next| ranks.push(next));
+        ranks
+    }
+
+    fn text(&self, id: Id) -> String {
+        self.state(id).to_string()
+    }
+
+    fn heuristic<'a>(
+        &'a self,
+        choice: usize,
+        direction: Direction,
+        budget: &'a Budget,
+    ) -> Result<Box<dyn Heuristic<Id> + 'a>, Stop> {
+        let heuristic = self.guides[choice].build(self.model, direction, budget)?;
+        Ok(Box::new(OnNumbers { numbering: self, heuristic }))
+    }
+}
+
+impl<M: Model<State: Display>, G: Guide<M> + Sync> NumberedStates<M::State> for Numbering<'_, M, G> {
+    fn state(&self, id: Id) -> M::State {
+        self.model.unpack(self.key(id))
+    }
+}
+
+struct OnNumbers<'a, M: Model, G, H> {
+    numbering: &'a Numbering<'a, M, G>,
+    heuristic: H,
+}
+
+impl<M: Model, G: Sync, H: Heuristic<M::Key>> Heuristic<Id> for OnNumbers<'_, M, G, H> {
+    fn estimate(&self, id: Id) -> Cost {
+        self.heuristic.estimate(self.numbering.key(id))
+    }
+
+    fn update(&self, parent: Id, parent_estimate: Cost, child: Id) -> Cost {
+        self.heuristic.update(self.numbering.key(parent), parent_estimate, self.numbering.key(child))
+    }
+}
