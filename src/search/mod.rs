@@ -32,7 +32,7 @@ pub use bibfs::BiBfs;
 pub use budget::{Budget, Limits};
 pub(crate) use crew::{Crew, MAX_THREADS};
 pub use guide::{Blind, FnGuide, Guide};
-pub(crate) use memory::{Buffer, Memory, TryPush};
+pub(crate) use memory::{Buffer, Memory, TryPush, Zeroable};
 pub use mm::Mm;
 pub use open::Tie;
 pub use outcome::{Counters, Found, Outcome, Plan, Report, Stop};
@@ -65,3 +65,10 @@ pub(crate) fn hash_of(key: impl std::hash::Hash) -> u64 {
 }
 
 pub(crate) type KeyHasher = foldhash::fast::FixedState;
+
+/// Scrambles a number, the same way on every platform: the finaliser of SplitMix64.
+pub(crate) fn mix(number: u64) -> u64 {
+    let number = (number ^ number >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let number = (number ^ number >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    number ^ number >> 31
+}

@@ -131,19 +131,29 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Drops the layers of an attempt that failed, before another begins.
+    pub(crate) fn forget_layers(&mut self) {
+        self.layers = Default::default();
+    }
+
     /// Runs one stage of a portfolio on at most `expansions` more. `None` says that they ran out.
-    pub(crate) fn stage<S>(
+    pub(crate) fn stage<T>(
         &mut self,
         expansions: u64,
-        search: impl FnOnce(&mut Self) -> Found<S>,
-    ) -> Option<Found<S>> {
+        search: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Option<Result<T, Stop>> {
         let outer_limit = self.node_limit;
         let stage_limit = outer_limit.min(self.counters.expanded.saturating_add(expansions));
         self.node_limit = stage_limit;
         let found = search(self);
         self.node_limit = outer_limit;
+        // What one stage did below the optimal cost says nothing about the whole.
+        self.counters.expanded_below_optimal = None;
         match found {
-            Err(Stop::NodeLimit) if stage_limit < outer_limit => None,
+            Err(Stop::NodeLimit) if stage_limit < outer_limit => {
+                self.forget_layers();
+                None
+            }
             found => Some(found),
         }
     }

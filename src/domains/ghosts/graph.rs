@@ -20,6 +20,7 @@ struct Moves {
     len: u32,
 }
 
+#[derive(Clone)]
 pub(super) struct Graph {
     moves: Vec<Moves>,
     points: Vec<Point>,
@@ -64,6 +65,12 @@ impl Graph {
             points,
             cell_bits: maze.cell_bits(),
         }
+    }
+
+    /// The same floor with only these ghosts on it.
+    pub(super) fn with_only(&self, ghosts: &[usize]) -> Self {
+        let theirs = |cells: &[Cell]| ghosts.iter().map(|&ghost| cells[ghost]).collect();
+        Self { starts: theirs(&self.starts), goals: theirs(&self.goals), ..self.clone() }
     }
 
     pub(super) fn cells(&self) -> usize {

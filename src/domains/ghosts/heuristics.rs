@@ -2,8 +2,9 @@
 
 use super::MAX_GHOSTS;
 use super::graph::{Cell, FAR, Graph};
+use super::kernel::Layout;
 use super::moves::{Base, Bits, Word};
-use super::pairs::PairTables;
+use super::pairs::PairTable;
 use crate::domains::HeuristicOffer;
 use crate::problem::Guarantee::{Consistent, Inadmissible};
 use crate::problem::{Cost, Direction, Heuristic, UNREACHABLE};
@@ -32,7 +33,8 @@ enum Tables {
     /// For each ghost, a distance from each cell.
     Largest(Vec<Vec<u32>>),
     Sum(Vec<Vec<u32>>),
-    Pairs(PairTables),
+    /// A table for each two ghosts, with their numbers.
+    Pairs(Vec<([usize; 2], PairTable)>),
 }
 
 impl Estimate {
@@ -50,7 +52,18 @@ impl Estimate {
         let tables = match name {
             "manhattan" => Tables::Largest(targets.iter().map(manhattan).collect()),
             "sum" => Tables::Sum(true_distances()),
-            "pairs" if graph.ghosts() > 1 => Tables::Pairs(PairTables::build(graph, targets, budget)?),
+            "pairs" if graph.ghosts() > 1 => {
+                let layout = Layout::of(graph);
+                let table = |pair: [usize; 2]| {
+                    Ok((
+                        pair,
+                        PairTable::build(graph, layout.as_ref(), pair.map(|ghost| targets[ghost]), budget)?,
+                    ))
+                };
+                let pairs =
+                    (0..targets.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+                Tables::Pairs(pairs.map(table).collect::<Result<_, Stop>>()?)
+            }
             _ => Tables::Largest(true_distances()),
         };
         Ok(Self { bits: Bits(graph.cell_bits), ghosts: graph.ghosts(), tables })
@@ -76,7 +89,7 @@ impl<W: Word> Heuristic<W> for Estimate {
             Tables::Pairs(tables) => {
                 let cells = &mut [0; MAX_GHOSTS][..self.ghosts];
                 self.bits.spread(key, cells);
-                tables.largest(cells)
+                tables.iter().map(|&([a, b], ref table)| table.distance(cells[a], cells[b])).fold(0, u32::max)
             }
         };
         if steps == FAR { UNREACHABLE } else { Cost::from(steps) }

@@ -3,24 +3,30 @@
 //! In one step every ghost at once waits or moves to a neighbouring floor cell. No two may end in one
 //! cell or swap cells. The cost is the number of steps.
 
+mod auto;
+mod crowd;
 mod format;
 mod graph;
 mod heuristics;
+mod kernel;
 mod maze;
 mod moves;
 mod pairs;
 mod rules;
 mod scenario;
 mod space;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use auto::{kernels, optimal_cost};
 pub(crate) use maze::{MAX_GHOSTS, MAX_SIDE};
 pub use maze::{Maze, Placement, Point};
 
-use super::{Choice, Domain, HeuristicOffer, Kernel, ModelVisitor, Reading, search_instance};
+use super::{Domain, HeuristicOffer, ModelVisitor, Reading};
 use crate::Offer;
 use crate::input::{InputError, Source};
 use crate::problem::Cost;
-use crate::search::{AStar, Aim, Budget, Limits, Outcome, Run, Stop};
+use crate::search::Stop;
 use graph::Graph;
 use space::Space;
 
@@ -74,30 +80,5 @@ impl Domain for Ghosts {
 
     fn check_move(&self, maze: &Maze, from: &Placement, to: &Placement) -> Result<Cost, String> {
         rules::check_step(maze, from.points(), to.points()).map(|()| 1)
-    }
-}
-
-/// The strategies that only ghosts have.
-pub(crate) fn kernels() -> Vec<Kernel<Ghosts>> {
-    vec![Kernel {
-        offer: Offer::new("auto", "A* with true distances"),
-        enumerates: false,
-        prepare: |_, _| {
-            Ok(Box::new(|maze, run| {
-                search_instance(&Ghosts, maze, &AStar::new(), &Choice::consistent("distance"), run)
-            }))
-        },
-    }]
-}
-
-/// The maze's optimal cost by `auto` on one thread, or `None` if it has no solution.
-pub(crate) fn optimal_cost(maze: &Maze, limits: &Limits) -> Result<Option<Cost>, Stop> {
-    let solve = |run: &mut Run<'_>| {
-        search_instance(&Ghosts, maze, &AStar::new(), &Choice::consistent("distance"), run)
-    };
-    match Run::measure(&Budget::new(*limits), Aim::Plan, solve).outcome {
-        Outcome::Solved(plan) => Ok(Some(plan.cost)),
-        Outcome::Unsolvable => Ok(None),
-        Outcome::Stopped(stop) => Err(stop),
     }
 }

@@ -87,7 +87,7 @@ impl Base<u64> for Radix {
 /// The cell, besides `new` itself, that a ghost's move from `old` to `new` forbids to a ghost now at
 /// `other`: if the move enters `other`, the two must not swap.
 #[inline(always)]
-fn swap_ban(old: Cell, new: Cell, other: Cell) -> Cell {
+pub(super) fn swap_ban(old: Cell, new: Cell, other: Cell) -> Cell {
     if new == other { old } else { new }
 }
 

@@ -1,0 +1,89 @@
+//! The strategies that only ghosts have: `bit-bfs`, and the portfolio `auto`.
+//!
+//! No one method wins everywhere, and each is cheap beside the next. So `auto` tries them in turn, and
+//! gives up on one after a number of expansions, never after a time: its answers and counts are the same
+//! on every machine.
+
+use super::graph::Graph;
+use super::kernel::{BitBfs, Layout, MAX_KERNEL_GHOSTS};
+use super::{Ghosts, Maze, Placement, crowd};
+use crate::Offer;
+use crate::domains::{Choice, Kernel, search_instance};
+use crate::problem::Cost;
+use crate::search::{AStar, Aim, BiBfs, Budget, Found, Limits, Outcome, Run, Stop, Store};
+
+pub(crate) fn kernels() -> Vec<Kernel<Ghosts>> {
+    let bit_bfs = Offer::new("bit-bfs", "word-parallel BFS from both ends, to 3 ghosts and 16x16")
+        .choice("prune", &["distance", "none"], "drop states that are too far from the target for the bound")
+        .parallel();
+    let auto =
+        Offer::new("auto", "A* with distances, then with two-ghost tables, then bit-bfs; crowds in groups")
+            .option("threads", Some("1"), "how many threads the last stage may use");
+    vec![
+        Kernel {
+            offer: bit_bfs,
+            enumerates: true,
+            prepare: |spec, _| {
+                let kernel =
+                    BitBfs::new(spec.parse("threads")?.unwrap_or(1), spec.get("prune") != Some("none"));
+                Ok(Box::new(move |maze, run| kernel.solve(&run.setup(|| Graph::of(maze)), run)))
+            },
+        },
+        Kernel {
+            offer: auto,
+            enumerates: false,
+            prepare: |spec, _| {
+                let threads = spec.parse("threads")?.unwrap_or(1);
+                Ok(Box::new(move |maze, run| solve(maze, threads, run)))
+            },
+        },
+    ]
+}
+
+/// The maze's optimal cost by `auto` on one thread, or `None` if it has no solution.
+pub(crate) fn optimal_cost(maze: &Maze, limits: &Limits) -> Result<Option<Cost>, Stop> {
+    match Run::measure(&Budget::new(*limits), Aim::Plan, |run| solve(maze, 1, run)).outcome {
+        Outcome::Solved(plan) => Ok(Some(plan.cost)),
+        Outcome::Unsolvable => Ok(None),
+        Outcome::Stopped(stop) => Err(stop),
+    }
+}
+
+/// The most states for which a dense bidirectional search is the last resort.
+const MAX_DENSE_RANKS: u64 = 1 << 32;
+
+fn solve(maze: &Maze, threads: usize, run: &mut Run<'_>) -> Found<Placement> {
+    let graph = run.setup(|| Graph::of(maze));
+    let cells = graph.cells() as u64;
+    let astar = |heuristic, run: &mut Run<'_>| {
+        search_instance(&Ghosts, maze, &AStar::new(), &Choice::consistent(heuristic), run)
+    };
+
+    // Where a heuristic is right, A* walks almost straight to the goal: a few expansions a cell.
+    if graph.ghosts() <= MAX_KERNEL_GHOSTS {
+        if let Some(found) = run.stage(2 * cells, |run| astar("distance", run)) {
+            return found;
+        }
+        if Layout::of(&graph).is_some() {
+            if graph.ghosts() == MAX_KERNEL_GHOSTS
+                && let Some(found) = run.stage(6 * cells, |run| astar("pairs", run))
+            {
+                return found;
+            }
+            return BitBfs::new(threads, false).solve(&graph, run);
+        }
+    }
+
+    let Some(ranks) = cells.checked_pow(graph.ghosts() as u32).filter(|&ranks| ranks <= MAX_DENSE_RANKS)
+    else {
+        return crowd::solve(&graph, run);
+    };
+    // An expansion of the groups' search costs as much as a few hundred ranks of the dense one.
+    run.stage(ranks / 512 + 16 * cells, |run| crowd::solve(&graph, run)).unwrap_or_else(|| {
+        let dense = BiBfs::new().store(Store::Dense).threads(threads);
+        match search_instance(&Ghosts, maze, &dense, &Choice::Zero, run) {
+            Err(Stop::MemoryLimit | Stop::Unsupported(_)) => crowd::solve(&graph, run),
+            found => found,
+        }
+    })
+}

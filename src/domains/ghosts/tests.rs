@@ -1,0 +1,169 @@
+//! The model, the kernel and `auto` against a naive search that knows only the replay rules.
+
+use fearless_simd::Level;
+use proptest::prelude::*;
+
+use super::graph::{Cell, Graph};
+use super::kernel::{BitBfs, Layout};
+use super::pairs::PairTable;
+use super::{Ghosts, Maze, Placement, Point, crowd, optimal_cost, rules};
+use crate::domains::{Choice, read_text, replay, search_instance};
+use crate::problem::Cost;
+use crate::search::testing::for_all;
+use crate::search::{AStar, Aim, Bfs, Budget, Found, Limits, Outcome, Report, Run, Stop, Store};
+
+/// Mazes with no border, which may be in pieces and have starts on goals.
+fn mazes(
+    width: usize,
+    height: usize,
+    walls: f64,
+    ghosts: std::ops::RangeInclusive<usize>,
+) -> impl Strategy<Value = Maze> {
+    let shuffled = || Just((0..width * height).collect::<Vec<_>>()).prop_shuffle();
+    let floors = prop::collection::vec(prop::bool::weighted(1.0 - walls), width * height);
+    (floors, ghosts, shuffled(), shuffled()).prop_map(move |(mut floor, ghosts, starts, goals)| {
+        let [starts, goals] = [starts, goals].map(|cells| {
+            cells[..ghosts].iter().for_each(|&cell| floor[cell] = true);
+            cells[..ghosts].iter().map(|cell| Point::new(cell % width, cell / width)).collect()
+        });
+        Maze::new(width, floor.into(), starts, goals).unwrap()
+    })
+}
+
+/// Tries all 5^n moves on the grid.
+fn naive_successors(maze: &Maze, from: &[Point]) -> Vec<Vec<Point>> {
+    let moved = |code: usize| {
+        let step = |(point, ghost): (&Point, u32)| {
+            let (dx, dy) = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)][code / 5_usize.pow(ghost) % 5];
+            Point { x: point.x.wrapping_add_signed(dx), y: point.y.wrapping_add_signed(dy) }
+        };
+        from.iter().zip(0..).map(step).collect::<Vec<_>>()
+    };
+    (1..5_usize.pow(from.len() as u32))
+        .map(moved)
+        .filter(|to| rules::check_step(maze, from, to).is_ok())
+        .collect()
+}
+
+fn measure(aim: Aim, search: impl FnOnce(&mut Run<'_>) -> Found<Placement>) -> Report<Placement> {
+    Run::measure(&Budget::new(Limits::default()), aim, search)
+}
+
+fn bfs(maze: &Maze, aim: Aim, store: Store) -> Report<Placement> {
+    measure(aim, |run| search_instance(&Ghosts, maze, &Bfs::new().store(store), &Choice::Zero, run))
+}
+
+/// The cost of the report's plan, after replaying it.
+fn proved_cost(maze: &Maze, report: &Report<Placement>) -> Option<Cost> {
+    assert!(!matches!(report.outcome, Outcome::Stopped(_)), "{:?}", report.outcome);
+    report.plan().map(|plan| {
+        assert_eq!(replay(&Ghosts, maze, &plan.states), Ok(plan.cost));
+        plan.cost
+    })
+}
+
+#[test]
+fn the_model_has_the_states_and_moves_of_the_statement() {
+    for_all(30, mazes(4, 2, 0.3, 1..=4), |maze| {
+        let mut generated = 0;
+        let counted = |from: &Vec<Point>| {
+            let successors = naive_successors(&maze, from);
+            generated += successors.len() as u64;
+            successors
+        };
+        let states = pathfinding::prelude::bfs_reach(maze.starts().to_vec(), counted).count() as u64;
+        for store in [Store::Hash, Store::Dense] {
+            let counters = bfs(&maze, Aim::Layers, store).counters;
+            assert_eq!((counters.expanded, counters.generated), (states, generated));
+        }
+    });
+}
+
+#[test]
+fn the_kernel_agrees_with_bfs_on_every_kind_of_vector() {
+    let best = Level::new();
+    let mut levels = vec![best, Level::baseline(), Level::fallback()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(best.as_avx2().map(Level::Avx2).into_iter().chain(best.as_sse4_2().map(Level::Sse4_2)));
+    // The long shapes reach the board's edges and cross the vectors' lanes.
+    for (cases, width, height, walls) in [(30, 4, 4, 0.3), (3, 16, 2, 0.2), (3, 2, 16, 0.2)] {
+        for_all(cases, mazes(width, height, walls, 1..=3), |maze| {
+            let graph = Graph::of(&maze);
+            let layers = bfs(&maze, Aim::Layers, Store::Dense).forward_layers;
+            let cost = proved_cost(&maze, &bfs(&maze, Aim::Plan, Store::Dense));
+            for (&level, prune) in levels.iter().zip([true, false].into_iter().cycle()) {
+                let kernel = BitBfs { threads: 1, prune, level };
+                assert_eq!(measure(Aim::Layers, |run| kernel.solve(&graph, run)).forward_layers, layers);
+                assert_eq!(proved_cost(&maze, &measure(Aim::Plan, |run| kernel.solve(&graph, run))), cost);
+            }
+        });
+    }
+}
+
+#[test]
+fn the_kernel_counts_the_same_on_many_threads() {
+    let rows = ["abc".to_owned() + &".".repeat(8), ".".repeat(11 * 9), ".".repeat(8) + "CBA"].concat();
+    let text = rows
+        .as_bytes()
+        .chunks(11)
+        .fold("11 11 3".to_owned(), |text, row| text + "\n" + str::from_utf8(row).unwrap());
+    let graph = Graph::of(&read_text(&Ghosts, &text).unwrap().instances[0]);
+    let layers =
+        |threads| measure(Aim::Layers, |run| BitBfs::new(threads, false).solve(&graph, run)).forward_layers;
+    let alone = layers(1);
+    assert_eq!(alone.iter().sum::<u64>(), 121 * 120 * 119);
+    assert_eq!(layers(64), alone);
+}
+
+#[test]
+fn the_kernel_declines_what_it_cannot_hold() {
+    for text in ["17 1 1\na...............A", "8 1 4\nabcdABCD"] {
+        let graph = Graph::of(&read_text(&Ghosts, text).unwrap().instances[0]);
+        let outcome = measure(Aim::Plan, |run| BitBfs::new(1, true).solve(&graph, run)).outcome;
+        assert!(matches!(outcome, Outcome::Stopped(Stop::Unsupported(_))));
+    }
+}
+
+#[test]
+fn pair_tables_are_the_same_by_the_kernel_and_without_it() {
+    for_all(20, mazes(6, 5, 0.3, 2..=2), |maze| {
+        let (graph, budget) = (Graph::of(&maze), Budget::new(Limits::default()));
+        let build =
+            |layout| PairTable::build(&graph, layout, [graph.goals[0], graph.goals[1]], &budget).unwrap();
+        let layout = Layout::of(&graph).unwrap();
+        let (fast, plain) = (build(Some(&layout)), build(None));
+        let cells = 0..graph.cells() as Cell;
+        cells
+            .clone()
+            .for_each(|a| cells.clone().for_each(|b| assert_eq!(fast.distance(a, b), plain.distance(a, b))));
+    });
+}
+
+#[test]
+fn groups_and_auto_find_the_cost_that_bfs_does() {
+    for (cases, width, height, walls, most) in [(120, 4, 3, 0.5, 4), (25, 3, 3, 0.5, 5), (15, 18, 2, 0.15, 3)]
+    {
+        for_all(cases, mazes(width, height, walls, 2..=most), |maze| {
+            let cost = proved_cost(&maze, &bfs(&maze, Aim::Plan, Store::Dense));
+            assert_eq!(
+                proved_cost(&maze, &measure(Aim::Plan, |run| crowd::solve(&Graph::of(&maze), run))),
+                cost
+            );
+            assert_eq!(optimal_cost(&maze, &Limits::default()), Ok(cost));
+        });
+    }
+}
+
+#[test]
+fn wide_keys_hold_eight_ghosts() {
+    // A train of ghosts moves as one, so the cost is the distance, here on floors of 64 and 72 bits a state.
+    for length in [250, 300] {
+        let text = format!("{length} 1 8\nabcdefgh{}ABCDEFGH", ".".repeat(length - 16));
+        let maze = &read_text(&Ghosts, &text).unwrap().instances[0];
+        let astar = measure(Aim::Plan, |run| {
+            search_instance(&Ghosts, maze, &AStar::new(), &Choice::consistent("distance"), run)
+        });
+        assert_eq!(proved_cost(maze, &astar), Some(length as Cost - 8));
+        assert_eq!(optimal_cost(maze, &Limits::default()), Ok(Some(length as Cost - 8)));
+    }
+}
