@@ -16,6 +16,8 @@ mod sets;
 mod span;
 
 pub(crate) mod grid;
+pub(crate) mod pancake;
+pub(crate) mod tiles;
 
 use std::collections::BTreeMap;
 

@@ -101,6 +101,8 @@ pub(crate) struct Attempt {
     pub(crate) search_time: Duration,
     pub(crate) forward_layers: Vec<u64>,
     pub(crate) backward_layers: Vec<u64>,
+    /// Whether it used a table that an earlier run had built.
+    pub(crate) warm_tables: bool,
     /// One state an entry, if it was asked for.
     pub(crate) plan: Vec<String>,
 }
@@ -144,7 +146,17 @@ impl<D: Domain> Solving for Batch<'_, D> {
             let stated = self.cases[index].expected.filter(|_| !bounds.enumerate);
             let verdict =
                 stated.and_then(|stated| verdict.dispute(stated, optimal, bound)).unwrap_or(verdict);
-            Attempt { verdict, counters, setup_time, search_time, forward_layers, backward_layers, plan }
+            let warm_tables = budget.has_warm_tables();
+            Attempt {
+                verdict,
+                counters,
+                setup_time,
+                search_time,
+                forward_layers,
+                backward_layers,
+                warm_tables,
+                plan,
+            }
         }))
     }
 }

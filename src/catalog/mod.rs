@@ -26,6 +26,8 @@ pub(crate) use inputs::{Input, Set};
 use crate::domains::cubes::{self, Cubes};
 use crate::domains::ghosts::{self, Ghosts};
 use crate::domains::grid::{self, Grid};
+use crate::domains::pancake::{self, Pancake};
+use crate::domains::tiles::{self, Tiles};
 use crate::domains::{Domain, HeuristicOffer};
 use crate::generators::{BuiltinSet, Generator};
 use crate::input::suggest;
@@ -60,6 +62,8 @@ macro_rules! builtin_domains {
 builtin_domains! {
     Ghosts: ghosts::kernels(), generators::GHOSTS_SETS, generators::Mazes;
     Cubes: cubes::kernels(), generators::CUBES_SETS, generators::Patterns;
+    Tiles: tiles::kernels(), generators::tiles::SETS, generators::tiles::Scrambles;
+    Pancake: pancake::kernels(), generators::pancake::SETS, generators::pancake::Stacks;
     Grid: grid::kernels(), generators::grid::SETS;
 }
 

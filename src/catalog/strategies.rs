@@ -2,7 +2,7 @@
 
 use super::entry::Entry;
 use crate::domains::Domain;
-use crate::search::{AStar, Bae, Bfs, BiBfs, Mm, Store, Tie};
+use crate::search::{AStar, Bae, Bfs, BiBfs, IdaStar, Mm, Store, Tie};
 use crate::{Offer, Spec, SpecError};
 
 pub(super) fn register<D: Domain>(entry: &mut Entry<D>) {
@@ -36,6 +36,15 @@ pub(super) fn register<D: Domain>(entry: &mut Entry<D>) {
     entry.add_strategy(best_first("astar", "A*", &["high-g", "low-g"]), false, |spec| {
         Ok(AStar::new().tie(tie(spec)))
     });
+    entry.add_strategy(
+        Offer::new("idastar", "iterative-deepening A*, in almost no memory").informed().option(
+            "threads",
+            Some("1"),
+            "how many threads search",
+        ),
+        false,
+        |spec| Ok(IdaStar::new().threads(spec.parse("threads")?.unwrap_or(1))),
+    );
     entry.add_strategy(
         best_first(
             "mm",

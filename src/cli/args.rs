@@ -43,7 +43,7 @@ impl InputArgs {
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Reading")]
 pub(super) struct ReaderArgs {
-    /// The board's width and height (tiles)
+    /// The board's width and height (tiles), or the number of pancakes
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
     /// Where the goal has the blank: first or last (tiles)

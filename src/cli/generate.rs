@@ -32,6 +32,9 @@ pub(super) struct Generate {
     /// The size, such as 16x16
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
+    /// Where the goal has the blank: first or last (tiles)
+    #[arg(long, value_name = "WHERE")]
+    blank: Option<String>,
     /// How many ghosts, or a range such as 1..3
     #[arg(long, value_name = "N")]
     agents: Option<String>,
@@ -59,6 +62,7 @@ impl Generate {
         let given = [
             ("family", &self.family),
             ("size", &self.size),
+            ("blank", &self.blank),
             ("agents", &self.agents),
             ("placement", &self.placement),
             ("unsolvable", &self.unsolvable.then(|| "true".to_owned())),

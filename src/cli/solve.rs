@@ -135,6 +135,7 @@ impl Solve {
             "expanded_below_optimal": attempt.counters.expanded_below_optimal,
             "setup_seconds": attempt.setup_time.as_secs_f64(),
             "search_seconds": attempt.search_time.as_secs_f64(),
+            "warm_tables": attempt.warm_tables,
             "detail": detail,
         });
         if self.plan {

@@ -11,8 +11,12 @@ mod judge;
 mod model;
 pub(crate) mod moving_ai;
 mod numbered;
+pub mod pancake;
+mod permutation;
 mod reading;
 mod replay;
+mod rows;
+pub mod tiles;
 
 use std::fmt::Display;
 use std::str::FromStr;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::Domain;
-use crate::problem::{Cost, Direction, Guarantee, Heuristic, Problem};
-use crate::search::{Budget, Found, Guide, Run, Stop, Strategy};
+use crate::problem::{Cost, Direction, Guarantee, Heuristic, Problem, WalkerVisitor};
+use crate::search::{Aim, Budget, Found, Guide, Run, Stop, Strategy};
 use crate::{Offer, Spec, SpecError};
 
 /// One instance of a [`Domain`] as a search problem.
@@ -15,6 +15,11 @@ pub trait Model: Problem {
 
     /// The state that `key` packs.
     fn unpack(&self, key: Self::Key) -> Self::State;
+
+    /// Whether an invariant, such as parity, proves that there is no plan. No strategy is run then.
+    fn is_hopeless(&self) -> bool {
+        false
+    }
 
     /// Builds one of [`Domain::heuristics`] by name. Forward it estimates the cost to a goal, backward
     /// the cost from the start.
@@ -145,6 +150,13 @@ impl<M: Model, H: Heuristic<M::Key>> Heuristic<M::Key> for Built<'_, M, H> {
             _ => self.estimate(child),
         }
     }
+
+    fn walk<V: WalkerVisitor<M::Key>>(&self, start: M::Key, visitor: &mut V) -> Option<V::Output> {
+        match self {
+            Self::Own(heuristic) => heuristic.walk(start, visitor),
+            _ => None,
+        }
+    }
 }
 
 /// Runs a generic strategy on one instance. Building the model counts as set-up.
@@ -168,6 +180,9 @@ pub(crate) fn search_instance<D: Domain>(
 
         fn visit<M: Model<State = D::State>>(self, model: &M) -> Found<D::State> {
             self.run.add_setup(self.started.elapsed());
+            if self.run.aim == Aim::Plan && model.is_hopeless() {
+                return Ok(None);
+            }
             let plan = self.strategy.search(model, &self.choice.guide(self.instance), self.run)?;
             Ok(plan.map(|plan| plan.map(|key| model.unpack(key))))
         }

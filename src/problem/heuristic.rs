@@ -1,6 +1,6 @@
 //! Estimates of the cost that remains.
 
-use super::Cost;
+use super::{Cost, WalkerVisitor};
 
 /// The estimate for a state from which the target can't be reached. Searches drop such states.
 pub const UNREACHABLE: Cost = Cost::MAX;
@@ -27,6 +27,16 @@ pub trait Heuristic<K>: Sync {
     fn update(&self, parent: K, parent_estimate: Cost, child: K) -> Cost {
         let _ = (parent, parent_estimate);
         self.estimate(child)
+    }
+
+    /// Hands `visitor` a [`Walker`](super::Walker) that stands at `start`, if this heuristic has one.
+    /// Without it, a depth-first search works on keys, which is slower.
+    fn walk<V: WalkerVisitor<K>>(&self, start: K, visitor: &mut V) -> Option<V::Output>
+    where
+        Self: Sized,
+    {
+        let _ = (start, visitor);
+        None
     }
 }
 

@@ -8,6 +8,7 @@
 mod capability;
 mod closure;
 mod heuristic;
+mod walker;
 
 use std::hash::Hash;
 
@@ -15,6 +16,7 @@ use capability::Missing;
 pub use capability::{GoalSet, Predecessors, Ranking};
 pub use closure::{FnProblem, from_fn};
 pub use heuristic::{Guarantee, Heuristic, UNREACHABLE};
+pub use walker::{Moves, Walker, WalkerVisitor};
 
 /// The cost of a move or a plan. Costs are integers so that sums compare exactly.
 pub type Cost = u64;

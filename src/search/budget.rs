@@ -1,5 +1,6 @@
 //! Limits, and what is left of them while a search runs.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{Memory, Stop};
@@ -46,13 +47,15 @@ pub struct Budget {
     limits: Limits,
     deadline: Option<Instant>,
     memory: Memory,
+    /// The tables in use that outlive the run, and whether each was there before it.
+    lasting_tables: Mutex<Vec<(String, bool)>>,
 }
 
 impl Budget {
     /// Starts the clock.
     pub(crate) fn new(limits: Limits) -> Self {
         let deadline = limits.time.and_then(|limit| Instant::now().checked_add(limit));
-        Self { limits, deadline, memory: Memory::new(limits.memory) }
+        Self { limits, deadline, memory: Memory::new(limits.memory), lasting_tables: Mutex::default() }
     }
 
     /// Fails once the time limit has passed. It reads the clock, so call it every thousand nodes or so.
@@ -67,6 +70,26 @@ impl Budget {
     /// Counts `bytes` more against the memory limit for the rest of the run. Call it before allocating them.
     pub fn reserve(&self, bytes: usize) -> Result<(), Stop> {
         self.memory.charge(bytes)
+    }
+
+    /// Says that the run uses the table `name`, which outlives it; `warm` if the run didn't have to build
+    /// it. Only the first word on a table counts. Records show a warm run as such.
+    pub fn note_table(&self, name: &str, warm: bool) {
+        if !self.has_table(name) {
+            self.lasting_tables().push((name.to_owned(), warm));
+        }
+    }
+
+    pub(crate) fn has_table(&self, name: &str) -> bool {
+        self.lasting_tables().iter().any(|(other, _)| other == name)
+    }
+
+    pub(crate) fn has_warm_tables(&self) -> bool {
+        self.lasting_tables().iter().any(|&(_, warm)| warm)
+    }
+
+    fn lasting_tables(&self) -> MutexGuard<'_, Vec<(String, bool)>> {
+        self.lasting_tables.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The largest cost that a plan may have.

@@ -1,0 +1,97 @@
+//! Sliding-tile puzzles.
+
+use super::{BuiltinSet, Generator, Random, Recipe};
+use crate::domains::Domain;
+use crate::domains::tiles::{Blank, Board, Puzzle, Size, Tiles};
+use crate::{Offer, SpecError};
+
+pub(crate) const SETS: &[BuiltinSet] = &[
+    BuiltinSet::new("sample", "ten random 8-puzzles", || random_set(3, 10)),
+    BuiltinSet::new("fifteen", "100 random 15-puzzles, drawn as Korf drew his", || random_set(4, 100)),
+];
+
+/// What `generate tiles --size SIDE --count COUNT` prints.
+fn random_set(side: usize, count: u64) -> String {
+    let size = Size { width: side, height: side };
+    let puzzle = |index| uniform(size, Blank::First, true, &mut Random::new(0, index));
+    Tiles.write(&(0..count).map(puzzle).collect::<Vec<_>>())
+}
+
+const MAX_STEPS: u64 = 1_000_000;
+
+/// The generator of [`Tiles`].
+pub(crate) struct Scrambles;
+
+impl Generator<Tiles> for Scrambles {
+    fn families(&self) -> Vec<Offer> {
+        let family = |name, about| {
+            Offer::new(name, about).option("size", Some("4x4"), "WxH, of up to 25 cells").choice(
+                "blank",
+                &["first", "last"],
+                "where the goal has the blank",
+            )
+        };
+        vec![
+            family("uniform", "every solvable board as likely").choice(
+                "unsolvable",
+                &["false", "true"],
+                "draw from the boards of the wrong parity",
+            ),
+            family("walk", "random moves from the goal, never straight back").option(
+                "steps",
+                Some("40"),
+                "how many moves, or a range",
+            ),
+        ]
+    }
+
+    fn generate(&self, recipe: &Recipe<'_, Puzzle>, random: &mut Random) -> Result<Puzzle, SpecError> {
+        let sides: super::Size = recipe.option("size")?;
+        let side = |length| usize::try_from(length).unwrap_or(usize::MAX);
+        Size::new(side(sides.width.low), side(sides.height.low))
+            .and(Size::new(side(sides.width.high), side(sides.height.high)))
+            .map_err(SpecError::new)?;
+        let mut draw =
+            |span: super::Span| if span.low == span.high { side(span.low) } else { span.draw(random) };
+        let (width, height, blank) = (draw(sides.width), draw(sides.height), recipe.option("blank")?);
+        let size = Size { width, height };
+
+        // About the mean Manhattan distance. Few uniform draws cost less, so a walk stands in for them.
+        let rare_below = (size.cells() * (width + height) / 3) as u64;
+        let steps = match recipe.cost() {
+            _ if recipe.family().name() == "walk" => recipe.option("steps")?,
+            Some(cost) if *cost.end() < rare_below => super::Span { low: *cost.start(), high: *cost.end() },
+            _ => return Ok(uniform(size, blank, !recipe.unsolvable(), random)),
+        };
+        if steps.high > MAX_STEPS {
+            return Err(SpecError::new(format!("`steps={steps}`: a walk has at most {MAX_STEPS} steps")));
+        }
+        Ok(Puzzle::new(walk(Board::solved(size, blank), steps.draw(random), random), blank))
+    }
+
+    fn vary(&self, puzzle: &Puzzle, recipe: &Recipe<'_, Puzzle>, random: &mut Random) -> Option<Puzzle> {
+        let is_free = recipe.family().name() != "walk";
+        is_free.then(|| Puzzle::new(walk(puzzle.start(), 1 + random.below(4), random), puzzle.blank))
+    }
+}
+
+fn uniform(size: Size, blank: Blank, solvable: bool, random: &mut Random) -> Puzzle {
+    let mut tiles: Vec<u8> = (0..size.cells() as u8).collect();
+    loop {
+        random.shuffle(&mut tiles);
+        let puzzle = Puzzle::new(Board::new(size, tiles.iter().copied()), blank);
+        if puzzle.is_solvable() == solvable {
+            return puzzle;
+        }
+    }
+}
+
+fn walk(mut board: Board, steps: usize, random: &mut Random) -> Board {
+    let mut came_from = board.blank();
+    for _ in 0..steps {
+        let onward: Vec<usize> =
+            board.size().neighbours(board.blank()).filter(|&cell| cell != came_from).collect();
+        (came_from, board) = (board.blank(), board.slid(onward[random.below(onward.len())]));
+    }
+    board
+}

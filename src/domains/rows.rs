@@ -1,0 +1,75 @@
+//! Files whose lines are lists of numbers, as tiles and pancakes have them.
+
+use super::Reading;
+use crate::input::{InputError, Line, Source};
+
+/// No instance has more fields on a line, so the rest of a longer one is not looked at.
+const MOST_FIELDS: usize = 1000;
+
+/// A line that is not blank or a comment.
+pub(super) struct Row<'a> {
+    pub(super) line: Line<'a>,
+    /// The first field, if it is surely an id: it ends in `:` or `.`, or it is not a number.
+    pub(super) label: Option<&'a str>,
+    /// The other fields.
+    pub(super) fields: Vec<&'a str>,
+    /// Whether the line before it is a row too.
+    pub(super) follows_row: bool,
+}
+
+impl<'a> Row<'a> {
+    /// The value, if this is a line such as `size 4x3` for this `key`.
+    pub(super) fn setting(&self, key: &str) -> Option<String> {
+        self.label
+            .filter(|label| label.eq_ignore_ascii_case(key))
+            .map(|_| self.fields.concat().to_lowercase())
+    }
+}
+
+/// The words of `text`. Brackets, quotes and bars only separate, so a list pasted from a program reads well.
+pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| " \t,;[](){}|=\"'".contains(c)).filter(|field| !field.is_empty())
+}
+
+/// The rows of `source`. `is_item` tells which words other than numbers may begin an instance. A first line
+/// that is a title or a spreadsheet's header is skipped with a note.
+pub(super) fn read<'a, I>(
+    source: &'a Source,
+    reading: &mut Reading<I>,
+    is_item: impl Fn(&str) -> bool,
+) -> Result<Vec<Row<'a>>, InputError> {
+    let is_number =
+        |field: &str| field.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit());
+    let mut rows: Vec<Row<'a>> = Vec::new();
+    let mut may_be_title = true;
+    for line in source.lines() {
+        let text = line.text().split('#').next().unwrap_or_default();
+        let mut fields: Vec<&str> = fields(text).take(MOST_FIELDS + 1).collect();
+        let Some(&first) = fields.first() else { continue };
+        if fields.len() > MOST_FIELDS {
+            return Err(line
+                .error(format!("this line has over {MOST_FIELDS} fields"))
+                .help("write one instance a line"));
+        }
+        let is_setting =
+            ["size", "blank"].iter().any(|key| first.trim_end_matches(':').eq_ignore_ascii_case(key));
+        let is_wordy =
+            2 * fields.iter().filter(|field| !is_number(field) && !is_item(field)).count() > fields.len();
+        if std::mem::take(&mut may_be_title) && is_wordy && !is_setting {
+            reading.note(line, "skipped this line as a title");
+            continue;
+        }
+        let is_label = !is_item(first) && (first.ends_with([':', '.']) || !is_number(first));
+        let label = is_label.then(|| fields.remove(0).trim_end_matches([':', '.']));
+        let follows_row = rows.last().is_some_and(|row| row.line.number() + 1 == line.number());
+        rows.push(Row { line, label, fields, follows_row });
+    }
+    Ok(rows)
+}
+
+/// What is wrong with `items[index]` in a list that lacks `missing`, as [`fault`](super::permutation::fault) found.
+pub(super) fn describe_fault(noun: &str, items: &[usize], (index, missing): (usize, usize)) -> String {
+    let item = items[index];
+    let fault = if items[..index].contains(&item) { "appears twice" } else { "is out of range" };
+    format!("{noun} {item} {fault}, and {missing} is missing")
+}
