@@ -63,8 +63,8 @@ impl AStar {
             f => open.push(Node { key: start, g: 0, f })?,
         }
 
-        while let Some(Node { key, g, f }) = open.pop() {
-            if costs.get(key) != Some(g) {
+        while let Some(Node { key, g, f }) = open.pop(|key, g| costs.holds(key, g))? {
+            if !costs.holds(key, g) {
                 continue;
             }
             if (if admissible { f } else { g }) > max_cost {
@@ -79,24 +79,18 @@ impl AStar {
             contours.count(f);
 
             successors.clear();
-            problem.successors(key, |child, cost| {
-                costs.prefetch(child);
-                successors.push((child, g.saturating_add(cost)));
-            });
+            problem.successors(key, |child, cost| successors.push((child, g.saturating_add(cost))));
             open.upcoming().inspect(|&next| costs.prefetch(next));
             run.count_generated(successors.len() as u64);
-            for &(child, child_g) in &successors {
-                if !costs.improve(child, child_g)? {
-                    continue;
-                }
+            costs.improve_all(&successors, |child, child_g| {
                 if !problem.has_predecessors() {
                     links.try_push((child, key))?;
                 }
-                let child_f = child_g.saturating_add(heuristic.update(key, f - g, child));
-                if child_f != UNREACHABLE {
-                    open.push(Node { key: child, g: child_g, f: child_f })?;
+                match child_g.saturating_add(heuristic.update(key, f - g, child)) {
+                    UNREACHABLE => Ok(()),
+                    child_f => open.push(Node { key: child, g: child_g, f: child_f }),
                 }
-            }
+            })?;
             run.note_stored(costs.len());
         }
         if passed_bound { Err(Stop::OverBound) } else { Ok(None) }

@@ -102,6 +102,16 @@ fn four_moves_suit_the_bfs_family() {
 }
 
 #[test]
+fn searches_that_outgrow_their_hash_table_stay_optimal() {
+    for (diagonals, moves) in [(true, 8), (false, 4)] {
+        let queries = random_queries(4, (90, 90), b".", diagonals);
+        for strategy in ["astar", "astar:h=zero", "astar:h=euclidean", "mm", "bae:h=zero"] {
+            assert_costs(&queries, &format!("--moves {moves} -s {strategy}"));
+        }
+    }
+}
+
+#[test]
 fn jumps_are_optimal_across_word_boundaries() {
     for (maps, size) in [(150, (20, 20)), (15, (150, 12)), (15, (12, 150))] {
         assert_costs(&random_queries(maps, size, b".", true), "-s jps");

@@ -1,6 +1,7 @@
 //! A query as a search problem. It only borrows the map's tables, so it costs nothing to build.
 
 use super::board::STEPS;
+use super::cost::{DIAGONAL, STRAIGHT};
 use super::heuristics::Estimate;
 use super::{Cell, Moves, Query};
 use crate::domains::Model;
@@ -50,6 +51,16 @@ impl<'a> Space<'a> {
     #[inline(always)]
     fn follow(&self, table: &[u8], spot: Spot, mut visit: impl FnMut(Spot, Cost)) {
         let mut steps = table[self.rank(spot) as usize] & self.allowed;
+        // Open ground is the usual case, and unrolls with constant steps.
+        if steps == u8::MAX {
+            for (dx, dy) in STEPS {
+                visit(
+                    spot.wrapping_add_signed((dy << 16) + dx),
+                    if dx * dy == 0 { STRAIGHT } else { DIAGONAL },
+                );
+            }
+            return;
+        }
         while steps != 0 {
             let step = steps.trailing_zeros() as usize;
             let (dx, dy) = STEPS[step];

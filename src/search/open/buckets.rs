@@ -24,13 +24,11 @@ struct Level<K> {
     high: Cost,
 }
 
-impl<K: Key> Buckets<K> {
-    fn next_g(&self, level: &Level<K>) -> Cost {
-        if self.tie == Tie::HighG { level.high - 1 } else { level.low }
-    }
-}
-
 impl<K> Level<K> {
+    fn next_g(&self, tie: Tie) -> Cost {
+        if tie == Tie::HighG { self.high - 1 } else { self.low }
+    }
+
     #[cold]
     fn extend_to(&mut self, g: Cost, memory: &Memory) {
         while g < self.first_g {
@@ -67,12 +65,11 @@ impl<K: Key> OpenList<K> for Buckets<K> {
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<Node<K>> {
-        loop {
-            let g = self.next_g(self.levels.last()?);
-            let level = self.levels.last_mut()?;
+    fn pop(&mut self, _: impl Fn(K, Cost) -> bool) -> Result<Option<Node<K>>, Stop> {
+        while let Some(level) = self.levels.last_mut() {
+            let g = level.next_g(self.tie);
             if let Some(key) = level.stacks[(g - level.first_g) as usize].pop() {
-                return Some(Node { key, g, f: level.f });
+                return Ok(Some(Node { key, g, f: level.f }));
             }
             match self.tie {
                 Tie::HighG => level.high -= 1,
@@ -82,11 +79,12 @@ impl<K: Key> OpenList<K> for Buckets<K> {
                 self.levels.pop();
             }
         }
+        Ok(None)
     }
 
     #[inline(always)]
     fn upcoming(&self) -> Option<K> {
         let level = self.levels.last()?;
-        level.stacks[(self.next_g(level) - level.first_g) as usize].last().copied()
+        level.stacks[(level.next_g(self.tie) - level.first_g) as usize].last().copied()
     }
 }

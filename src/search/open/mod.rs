@@ -2,6 +2,8 @@
 
 mod buckets;
 mod heap;
+mod lanes;
+mod radix;
 mod tally;
 mod weighted;
 
@@ -37,7 +39,8 @@ pub(super) trait OpenList<K> {
 
     fn push(&mut self, node: Node<K>) -> Result<(), Stop>;
 
-    fn pop(&mut self) -> Option<Node<K>>;
+    /// The first state. The list may drop those for whose key and g `is_live` is false, but need not.
+    fn pop(&mut self, is_live: impl Fn(K, Cost) -> bool) -> Result<Option<Node<K>>, Stop>;
 
     /// A key that will be popped soon, worth prefetching.
     fn upcoming(&self) -> Option<K>;

@@ -121,7 +121,7 @@ impl<'a, P: Problem, H: Heuristic<P::Key>, O: OpenList<P::Key>, M: Mark> TwoWay<
         for (side, roots) in [Direction::Forward, Direction::Backward].into_iter().zip(roots) {
             let roots: Vec<_> = roots.into_iter().map(|root| (root, 0)).collect();
             self.reach(side, None, &roots, run)?;
-            heads[side as usize] = self.next_head(side);
+            heads[side as usize] = self.next_head(side)?;
         }
         let mut children = Vec::new();
         while let [Some(forward), Some(backward)] = heads {
@@ -146,7 +146,7 @@ impl<'a, P: Problem, H: Heuristic<P::Key>, O: OpenList<P::Key>, M: Mark> TwoWay<
             self.open[side as usize].upcoming().inspect(|&next| self.costs[side as usize].prefetch(next));
             run.count_generated(children.len() as u64);
             self.reach(side, Some(head), &children, run)?;
-            heads[side as usize] = self.next_head(side);
+            heads[side as usize] = self.next_head(side)?;
         }
         Ok(self.best.map(|(middle, _)| self.plan_through(middle)))
     }
@@ -193,15 +193,16 @@ impl<'a, P: Problem, H: Heuristic<P::Key>, O: OpenList<P::Key>, M: Mark> TwoWay<
     }
 
     /// Pops entries until one has not been outdone.
-    fn next_head(&mut self, side: Direction) -> Option<Head<P::Key>> {
-        loop {
-            let Node { key, g, f: priority } = self.open[side as usize].pop()?;
+    fn next_head(&mut self, side: Direction) -> Result<Option<Head<P::Key>>, Stop> {
+        // The rule must hear of every entry that leaves, so the list may drop none.
+        while let Some(Node { key, g, f: priority }) = self.open[side as usize].pop(|_, _| true)? {
             let label = self.label(side, None, key, g);
             if self.costs[side as usize].get(key) == Some(g) {
-                return Some(Head { key, priority, label });
+                return Ok(Some(Head { key, priority, label }));
             }
             self.rule.close(side, label);
         }
+        Ok(None)
     }
 
     fn plan_through(&self, middle: P::Key) -> Plan<P::Key> {
