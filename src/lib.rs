@@ -11,6 +11,7 @@ pub mod domains;
 #[path = "../generators/mod.rs"]
 pub mod generators;
 pub mod input;
+mod picture;
 pub mod problem;
 #[cfg(feature = "report")]
 #[allow(dead_code, unused_imports)]

@@ -5,7 +5,8 @@ use std::any::Any;
 use super::cases::{Batch, Cases};
 use super::{generating, strategies};
 use crate::domains::{
-    Choice, Domain, EstimatorBuilder, HeuristicOffer, Kernel, Reading, Solver, search_instance,
+    Choice, Domain, EstimatorBuilder, HeuristicOffer, Inspection, Kernel, Reading, Solver, Watcher,
+    search_instance,
 };
 use crate::generators::{BuiltinSet, Generator, Request};
 use crate::input::{InputError, Source, suggest};
@@ -39,6 +40,14 @@ pub(crate) trait AnyDomain: Any + Sync {
     /// `options` are the reader's, as [`offer`](Self::offer) lists them; their name is ignored.
     fn read(&self, source: &Source, options: &Spec) -> Result<Box<dyn Cases + '_>, InputError>;
 
+    /// Reads on past each fault, and gives the cases that have none.
+    fn inspect(
+        &self,
+        source: &Source,
+        options: &Spec,
+        strict: bool,
+    ) -> Result<(Box<dyn Cases + '_>, Inspection), InputError>;
+
     fn generate(&self, request: &Request) -> Result<Box<dyn Cases + '_>, SpecError>;
 }
 
@@ -58,10 +67,14 @@ type Prepare<D> = dyn for<'a> Fn(&'a D, &Spec, Choice<D>, &'a [<D as Domain>::In
     + Send
     + Sync;
 
+type Watch = dyn Fn(&Spec) -> Result<Box<Watcher>, SpecError> + Send + Sync;
+
 struct Registered<D: Domain> {
     offer: Offer,
     enumerates: bool,
     prepare: Box<Prepare<D>>,
+    /// A domain's own strategy works on no model, so it has none.
+    watch: Option<Box<Watch>>,
 }
 
 pub(super) struct Entry<D: Domain> {
@@ -94,7 +107,8 @@ impl<D: Domain> Entry<D> {
             Ok(AStar::new())
         });
         for Kernel { offer, enumerates, prepare } in kernels {
-            entry.register(offer, enumerates, Box::new(move |_, spec, _, batch| prepare(spec, batch)));
+            let prepare: Box<Prepare<D>> = Box::new(move |_, spec, _, batch| prepare(spec, batch));
+            entry.register(Registered { offer, enumerates, prepare, watch: None });
         }
         entry
     }
@@ -109,12 +123,16 @@ impl<D: Domain> Entry<D> {
             let strategy = build(spec)?;
             Ok(Box::new(move |instance, run| search_instance(domain, instance, &strategy, &choice, run)))
         });
-        self.register(offer, enumerates, prepare);
+        let watch: Box<Watch> = Box::new(move |spec| {
+            let strategy = build(spec)?;
+            Ok(Box::new(move |watched, run| strategy.search(watched, watched, run)))
+        });
+        self.register(Registered { offer, enumerates, prepare, watch: Some(watch) });
     }
 
-    fn register(&mut self, offer: Offer, enumerates: bool, prepare: Box<Prepare<D>>) {
-        self.strategies.retain(|other| other.offer.name != offer.name);
-        self.strategies.push(Registered { offer, enumerates, prepare });
+    fn register(&mut self, strategy: Registered<D>) {
+        self.strategies.retain(|other| other.offer.name != strategy.offer.name);
+        self.strategies.push(strategy);
     }
 
     pub(super) fn add_heuristic(&mut self, offer: HeuristicOffer, build: EstimatorBuilder<D>) {
@@ -148,6 +166,26 @@ impl<D: Domain> Entry<D> {
                 Err(SpecError::new(format!("{} has no heuristic `{name}`; {hint}", self.name())))
             }
         }
+    }
+
+    /// The strategy of a resolved spec, ready to be watched.
+    pub(super) fn watcher(&self, spec: &Spec) -> Result<Box<Watcher>, SpecError> {
+        self.strategy(spec.name())?.watch.as_ref().ok_or_else(|| {
+            let watchable = self.strategies.iter().filter(|strategy| strategy.watch.is_some());
+            let names: Vec<&str> = watchable.map(|strategy| strategy.offer.name.as_str()).collect();
+            SpecError::new(format!(
+                "`{}` has no heat map, since it doesn't expand plain states; choose from {}",
+                spec.name(),
+                names.join(", ")
+            ))
+        })?(spec)
+    }
+
+    fn reading(&self, source: &Source, options: &Spec) -> Result<Reading<D::Instance>, InputError> {
+        self.offer
+            .resolve(options)
+            .map(Reading::new)
+            .map_err(|error| InputError::new(source.name(), error.to_string()))
     }
 
     /// The strategy of a resolved spec, ready for any instance of `batch`.
@@ -201,12 +239,25 @@ impl<D: Domain> AnyDomain for Entry<D> {
     }
 
     fn read(&self, source: &Source, options: &Spec) -> Result<Box<dyn Cases + '_>, InputError> {
-        let options =
-            self.offer.resolve(options).map_err(|error| InputError::new(source.name(), error.to_string()))?;
-        let mut reading = Reading::new(options);
+        let mut reading = self.reading(source, options)?;
         self.domain.read(source, &mut reading)?;
         let Reading { instances, cases, notes, .. } = reading;
         Ok(Box::new(Batch { entry: self, instances, cases, notes }))
+    }
+
+    fn inspect(
+        &self,
+        source: &Source,
+        options: &Spec,
+        strict: bool,
+    ) -> Result<(Box<dyn Cases + '_>, Inspection), InputError> {
+        let mut reading = self.reading(source, options)?;
+        reading.inspection = Some(Inspection { strict, ..Inspection::default() });
+        let last_fault = self.domain.read(source, &mut reading).err();
+        let Reading { instances, cases, notes, inspection, .. } = reading;
+        let mut inspection = inspection.unwrap_or_default();
+        inspection.faults.extend(last_fault);
+        Ok((Box::new(Batch { entry: self, instances, cases, notes }), inspection))
     }
 
     fn generate(&self, request: &Request) -> Result<Box<dyn Cases + '_>, SpecError> {

@@ -54,11 +54,20 @@ impl Input {
         domain: &'a dyn AnyDomain,
         options: &Spec,
     ) -> Result<Vec<Set<'a>>, InputError> {
-        let set = |name: &str, source: Source, answers| {
+        self.read_with(domain, |source| domain.read(source, options))
+    }
+
+    /// The same, with `parse` in place of the domain's plain reader.
+    pub(crate) fn read_with<'a>(
+        &self,
+        domain: &dyn AnyDomain,
+        mut parse: impl FnMut(&Source) -> Result<Box<dyn Cases + 'a>, InputError>,
+    ) -> Result<Vec<Set<'a>>, InputError> {
+        let mut set = |name: &str, source: Source, answers| {
             let (origin, path) = (source.name().to_owned(), source.path().map(Path::to_owned));
-            Ok(Set { name: name.to_owned(), origin, path, cases: domain.read(&source, options)?, answers })
+            Ok(Set { name: name.to_owned(), origin, path, cases: parse(&source)?, answers })
         };
-        let file = |path: &PathBuf| {
+        let mut file = |path: &PathBuf| {
             set(&path.file_stem().unwrap_or_default().to_string_lossy(), Source::open(path)?, None)
         };
         match self {

@@ -7,9 +7,11 @@
 mod attempt;
 mod auditing;
 mod cases;
+mod checking;
 mod entry;
 mod generating;
 mod inputs;
+mod picturing;
 mod steering;
 mod strategies;
 

@@ -2,6 +2,7 @@
 
 mod args;
 mod audit;
+mod check;
 mod completions;
 mod failure;
 mod generate;
@@ -9,6 +10,8 @@ mod layers;
 mod list;
 mod ordered;
 mod report;
+mod selection;
+mod show;
 mod solve;
 
 use std::process::ExitCode;
@@ -41,6 +44,8 @@ enum Command {
     Report(report::Report),
     Generate(generate::Generate),
     Layers(layers::Layers),
+    Check(check::Check),
+    Show(show::Show),
     Audit(audit::Audit),
     List(list::List),
     Completions(completions::Completions),
@@ -55,6 +60,8 @@ impl Catalog {
             Command::Report(command) => command.run(),
             Command::Generate(command) => command.run(&self),
             Command::Layers(command) => command.run(&self),
+            Command::Check(command) => command.run(&self),
+            Command::Show(command) => command.run(&self),
             Command::Audit(command) => command.run(&self),
             Command::List(command) => command.run(&self),
             Command::Completions(command) => command.run(),

@@ -9,39 +9,68 @@ use crate::input::{InputError, Line, Source};
 const MAX_TITLE_LINES: usize = 4;
 
 /// Reads each case with `read_case`, which gets its header line, the header's numbers and the lines
-/// after it. `header` names the numbers.
+/// after it, and adds the case to the reading. `header` names the numbers.
 pub(super) fn read_cases<'s, L: Iterator<Item = Line<'s>>, I, const N: usize>(
     source: &Source,
     lines: L,
     header: [&str; N],
     reading: &mut Reading<I>,
-    mut read_case: impl FnMut(Line<'s>, [usize; N], &mut Peekable<L>) -> Result<I, InputError>,
+    mut read_case: impl FnMut(Line<'s>, [usize; N], &mut Peekable<L>, &mut Reading<I>) -> Result<(), InputError>,
 ) -> Result<(), InputError> {
     let mut lines = lines.peekable();
-    let mut titles = 0;
+    let (mut titles, mut cases) = (0, 0);
     while let Some(line) = lines.find(|line| !line.is_blank()) {
-        if reading.instances.is_empty() && titles < MAX_TITLE_LINES && is_title(line) {
+        if cases == 0 && titles < MAX_TITLE_LINES && is_title(line) {
             reading.note(line, "skipped this line as a title");
             titles += 1;
             continue;
         }
-        let numbers = read_header(line, header, reading.instances.len())?;
-        if numbers == [0; N] {
+        let numbers = read_header(line, header, cases);
+        if numbers == Ok([0; N]) {
             return lines.find(|line| !line.is_blank()).map_or(Ok(()), |extra| {
                 Err(extra
                     .error(format!("there is text after the terminator on line {}", line.number()))
                     .help("remove this text, or the terminator if more cases follow"))
             });
         }
-        reading.push(line, read_case(line, numbers, &mut lines)?);
+        cases += 1;
+        if let Err(error) = numbers.and_then(|numbers| read_case(line, numbers, &mut lines, reading)) {
+            reading.fault(error)?;
+            while lines.next_if(|&line| !is_header(line, N)).is_some() {}
+        }
     }
-    if reading.instances.is_empty() {
+    if cases == 0 {
         let help = format!("a case begins with a line of {}", header.join(", "));
         return Err(InputError::new(source.name(), "the input is empty: it has no case")
             .at_line(1, "")
             .help(help));
     }
     Ok(())
+}
+
+/// Whether `line` is `count` whole numbers.
+pub(super) fn is_header(line: Line<'_>, count: usize) -> bool {
+    line.fields().all(|field| field.parse::<u64>().is_ok()) && line.fields().count() == count
+}
+
+/// Under `--strict`, notes the first line that is not as `write` would have it. We read such a file, but
+/// a contestant's program may not.
+pub(super) fn note_layout<I>(source: &Source, reading: &mut Reading<I>, write: fn(&[I]) -> String) {
+    if !reading.inspection.as_ref().is_some_and(|it| it.strict && it.faults.is_empty()) {
+        return;
+    }
+    let (exact, mut lines) = (write(&reading.instances), source.lines());
+    let mut last = None;
+    for wanted in exact.lines() {
+        let line = lines.next();
+        last = line.or(last);
+        if let Some(last) = last.filter(|_| line.map(|line| line.text()) != Some(wanted)) {
+            let place = if line.is_some() { "here" } else { "after this line" };
+            let message =
+                format!("the contest's layout has `{wanted}` {place}; other programs may insist on it");
+            return reading.note(last, &message);
+        }
+    }
 }
 
 /// Prose, as opposed to a header or to a row whose header was lost.

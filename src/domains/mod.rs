@@ -5,6 +5,7 @@
 //! the model. Every plan that a search returns is replayed by the second.
 
 pub mod cubes;
+mod drawing;
 pub mod ghosts;
 pub mod grid;
 mod judge;
@@ -17,18 +18,22 @@ mod reading;
 mod replay;
 mod rows;
 pub mod tiles;
+mod watched;
 
 use std::fmt::Display;
 use std::str::FromStr;
 
+pub use drawing::{Drawing, Piece};
+pub(crate) use drawing::{Ground, Kind, Stage};
 pub(crate) use model::{Choice, EstimatorBuilder, Kernel, Solver, search_instance};
 pub use model::{HeuristicOffer, Model, ModelVisitor};
 pub(crate) use numbered::{Id, Numbered, NumberedStates, with_numbered};
-pub(crate) use reading::CaseInfo;
 #[cfg(test)]
 pub(crate) use reading::read_text;
+pub(crate) use reading::{CaseInfo, Inspection};
 pub use reading::{Reading, read_instances};
-pub(crate) use replay::replay;
+pub(crate) use replay::{Fault, replay};
+pub(crate) use watched::{Watched, Watcher};
 
 use crate::Offer;
 use crate::input::{InputError, Source};
@@ -78,6 +83,12 @@ pub trait Domain: Send + Sync + Sized + 'static {
         from: &Self::State,
         to: &Self::State,
     ) -> Result<Cost, String>;
+
+    /// How `show` draws the instance and its states. By default it prints each state's text.
+    fn draw(&self, instance: &Self::Instance) -> Drawing<Self::State> {
+        let _ = instance;
+        Drawing::text()
+    }
 
     /// The cost above which the problem's statement answers "no solution", if it has one.
     fn default_max_cost(&self) -> Option<Cost> {

@@ -11,6 +11,27 @@ pub struct Reading<I> {
     pub(crate) instances: Vec<I>,
     pub(crate) cases: Vec<CaseInfo>,
     pub(crate) notes: Vec<String>,
+    /// Present under `check`, which reads on past a fault.
+    pub(crate) inspection: Option<Inspection>,
+}
+
+/// An inspection ends after this many findings.
+const MAX_FINDINGS: usize = 10_000;
+
+/// All that is wrong with one input.
+#[derive(Debug, Default)]
+pub(crate) struct Inspection {
+    pub(crate) strict: bool,
+    /// What every command refuses.
+    pub(crate) faults: Vec<InputError>,
+    /// What only `--strict` refuses.
+    pub(crate) breaches: Vec<InputError>,
+}
+
+impl Inspection {
+    pub(crate) fn is_full(&self) -> bool {
+        self.faults.len().max(self.breaches.len()) >= MAX_FINDINGS
+    }
 }
 
 /// What a file says about an instance, beside the instance itself.
@@ -21,11 +42,13 @@ pub(crate) struct CaseInfo {
     pub(crate) name: Option<Box<str>>,
     /// The optimal cost that the file claims, and by how much its rounding may be off.
     pub(crate) expected: Option<(f64, f64)>,
+    /// Whether `check --strict` is to search it, to see that it has a plan.
+    pub(crate) needs_plan: bool,
 }
 
 impl<I> Reading<I> {
     pub(crate) fn new(options: Spec) -> Self {
-        Self { options, instances: Vec::new(), cases: Vec::new(), notes: Vec::new() }
+        Self { options, instances: Vec::new(), cases: Vec::new(), notes: Vec::new(), inspection: None }
     }
 
     /// The options in the domain's [`offer`](super::Domain::offer), with their defaults filled in.
@@ -55,6 +78,43 @@ impl<I> Reading<I> {
             case.expected = Some((cost, tolerance));
         }
         self
+    }
+
+    /// Reports a fault that the reader can read past: write `reading.fault(error)?` and go on. `check` then
+    /// names every fault, and other commands get the first one back as the error.
+    pub fn fault(&mut self, error: InputError) -> Result<(), InputError> {
+        match &mut self.inspection {
+            Some(inspection) if !inspection.is_full() => {
+                inspection.faults.push(error);
+                Ok(())
+            }
+            _ => Err(error),
+        }
+    }
+
+    /// How many faults have been read past.
+    pub(crate) fn faults(&self) -> usize {
+        self.inspection.as_ref().map_or(0, |inspection| inspection.faults.len())
+    }
+
+    /// The value, or `None` once the error has gone to [`fault`](Self::fault).
+    pub(crate) fn recover<T>(&mut self, read: Result<T, InputError>) -> Result<Option<T>, InputError> {
+        read.map(Some).or_else(|error| self.fault(error).map(|()| None))
+    }
+
+    /// Reports the rules of the problem's statement that an instance breaks, though it can be searched.
+    /// Only `check --strict` calls `find`.
+    pub fn breaches<B: IntoIterator<Item = InputError>>(&mut self, find: impl FnOnce() -> B) {
+        if let Some(inspection) = self.inspection.as_mut().filter(|it| it.strict && !it.is_full()) {
+            inspection.breaches.extend(find());
+        }
+    }
+
+    /// Has `check --strict` search the instance added last, and refuse it if it has no plan.
+    pub(crate) fn needing_plan(&mut self) {
+        if let Some(case) = self.cases.last_mut() {
+            case.needs_plan = true;
+        }
     }
 
     /// Tells the user about something in `line` that is no error, such as a title that was skipped.

@@ -10,6 +10,8 @@ use crate::problem::Cost;
 pub(crate) struct Fault {
     /// The index of the offending state; 0 is the start.
     pub(crate) step: usize,
+    /// Whether that state breaks a rule; if not, the plan only stops short.
+    pub(crate) illegal: bool,
     pub(crate) cause: String,
 }
 
@@ -27,16 +29,28 @@ pub(crate) fn replay<D: Domain>(
 ) -> Result<Cost, Fault> {
     let start = domain.start(instance);
     if states.first() != Some(&start) {
-        return Err(Fault { step: 0, cause: format!("the plan doesn't begin at the start, {start}") });
+        return Err(Fault {
+            step: 0,
+            illegal: true,
+            cause: format!("the plan doesn't begin at the start, {start}"),
+        });
     }
     let mut total: Cost = 0;
     for (pair, step) in states.windows(2).zip(1..) {
-        let cost = domain.check_move(instance, &pair[0], &pair[1]).map_err(|cause| Fault { step, cause })?;
+        let cost = domain.check_move(instance, &pair[0], &pair[1]).map_err(|cause| Fault {
+            step,
+            illegal: true,
+            cause,
+        })?;
         total = total.saturating_add(cost);
     }
     let step = states.len() - 1;
     if !domain.is_solved(instance, &states[step]) {
-        return Err(Fault { step, cause: "the plan ends before it reaches the goal".to_owned() });
+        return Err(Fault {
+            step,
+            illegal: false,
+            cause: "the plan ends before it reaches the goal".to_owned(),
+        });
     }
     Ok(total)
 }

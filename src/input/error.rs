@@ -46,6 +46,11 @@ impl InputError {
         self
     }
 
+    /// The line and the column, for putting errors in the order of the text.
+    pub(crate) fn position(&self) -> (Option<usize>, Option<usize>) {
+        (self.0.line, self.0.column)
+    }
+
     /// Adds the likely mend.
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {

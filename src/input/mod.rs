@@ -5,10 +5,12 @@
 
 mod decode;
 mod error;
+mod plans;
 mod source;
 
 pub(crate) use decode::decode;
 pub use error::InputError;
+pub(crate) use plans::{Claim, WrittenPlan, read_plans};
 pub use source::{Line, Source};
 
 /// "did you mean `x`?" for the known name nearest to a mistyped one, or else the list of names.

@@ -85,6 +85,10 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
+    pub(crate) fn file(&self) -> &'a str {
+        self.file
+    }
+
     /// The line's number, from 1.
     pub fn number(&self) -> usize {
         self.number

@@ -1,5 +1,7 @@
 //! The books of one search.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::{Budget, Counters, Found, Guide, Outcome, Report, Stop};
@@ -24,6 +26,8 @@ pub struct Run<'a> {
     pub(crate) counters: Counters,
     /// The budget's limit, or a lower one during a stage of a portfolio.
     pub(crate) node_limit: u64,
+    /// Tells whoever watches the search that what it does now is set-up.
+    pub(crate) setting_up: Option<Arc<AtomicBool>>,
     next_check: u64,
     setup_time: Duration,
     layers: [Vec<u64>; 2],
@@ -41,6 +45,7 @@ impl<'a> Run<'a> {
             aim,
             counters: Counters::default(),
             node_limit: budget.node_limit(),
+            setting_up: None,
             next_check: WORK_PER_CHECK,
             setup_time: Duration::ZERO,
             layers: Default::default(),
@@ -106,7 +111,9 @@ impl<'a> Run<'a> {
     /// Counts the time that `build` takes as set-up rather than search.
     pub fn setup<T>(&mut self, build: impl FnOnce() -> T) -> T {
         let started = Instant::now();
+        self.setting_up.iter().for_each(|flag| flag.store(true, Relaxed));
         let built = build();
+        self.setting_up.iter().for_each(|flag| flag.store(false, Relaxed));
         self.add_setup(started.elapsed());
         built
     }

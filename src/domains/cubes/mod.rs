@@ -5,6 +5,7 @@
 //! of 256 states.
 
 mod board;
+mod drawing;
 mod format;
 mod heuristics;
 mod packed;
@@ -13,7 +14,7 @@ mod space;
 
 pub use board::{Board, Colour, Cube, Puzzle};
 
-use super::{Choice, Domain, HeuristicOffer, Kernel, ModelVisitor, Reading, search_instance};
+use super::{Choice, Domain, Drawing, HeuristicOffer, Kernel, ModelVisitor, Reading, search_instance};
 use crate::Offer;
 use crate::input::{InputError, Source};
 use crate::problem::Cost;
@@ -58,6 +59,10 @@ impl Domain for Cubes {
 
     fn check_move(&self, _: &Puzzle, from: &Board, to: &Board) -> Result<Cost, String> {
         rules::check_roll(from, to).map(|()| 1)
+    }
+
+    fn draw(&self, puzzle: &Puzzle) -> Drawing<Board> {
+        drawing::of(puzzle)
     }
 
     fn default_max_cost(&self) -> Option<Cost> {

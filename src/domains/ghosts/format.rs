@@ -6,23 +6,27 @@
 use std::fmt::Write;
 use std::iter::Peekable;
 
+use super::contest::{self, Place};
 use super::maze::letter;
 use super::{MAX_GHOSTS, MAX_SIDE, Maze, Point};
 use crate::domains::Reading;
-use crate::domains::judge::{read_cases, truncated};
+use crate::domains::judge::{is_header, note_layout, read_cases, truncated};
 use crate::input::{InputError, Line, Source};
 
 const HEADER: [&str; 3] = ["the width", "the height", "the number of ghosts"];
 
 pub(super) fn read(source: &Source, reading: &mut Reading<Maze>) -> Result<(), InputError> {
-    read_cases(source, source.lines(), HEADER, reading, read_maze)
+    read_cases(source, source.lines(), HEADER, reading, read_maze)?;
+    note_layout(source, reading, write);
+    Ok(())
 }
 
 fn read_maze<'s>(
     header: Line<'s>,
     numbers: [usize; 3],
     lines: &mut Peekable<impl Iterator<Item = Line<'s>>>,
-) -> Result<Maze, InputError> {
+    reading: &mut Reading<Maze>,
+) -> Result<(), InputError> {
     let limits = [MAX_SIDE, MAX_SIDE, MAX_GHOSTS];
     for (((number, limit), name), field) in numbers.into_iter().zip(limits).zip(HEADER).zip(header.fields()) {
         if !(1..=limit).contains(&number) {
@@ -35,61 +39,77 @@ fn read_maze<'s>(
     let [width, height, ghosts] = numbers;
 
     // A blank line as wide as the maze is a row of floor; a shorter one is spacing.
-    let rows: Vec<Line<'_>> =
-        lines.filter(|line| !line.is_blank() || line.text().len() >= width).take(height).collect();
-    let is_header =
-        |row: &Line<'_>| row.fields().count() == 3 && row.fields().all(|field| field.parse::<u64>().is_ok());
-    let found = rows.iter().position(is_header).unwrap_or(rows.len());
-    if found < height {
-        return Err(truncated(header, found, height));
+    let rows: Vec<Line<'_>> = std::iter::from_fn(|| lines.next_if(|&line| !is_header(line, HEADER.len())))
+        .filter(|line| !line.is_blank() || line.text().len() >= width)
+        .take(height)
+        .collect();
+    if rows.len() < height {
+        return Err(truncated(header, rows.len(), height));
     }
 
     let margin = &header.text()[..header.text().len() - header.text().trim_ascii_start().len()];
     let indented =
         rows.iter().all(|row| row.text().starts_with(margin) && row.text().len() >= margin.len() + width);
+    let margin = if indented { margin.len() } else { 0 };
+    let faults_before = reading.faults();
     let mut letters = Letters { ghosts, places: vec![None; 2 * ghosts] };
     let mut floor = Vec::with_capacity(width * height);
     for (y, &row) in rows.iter().enumerate() {
-        let cells = row_cells(row, if indented { margin.len() } else { 0 }, width)?;
-        for (x, cell) in cells.bytes().enumerate() {
-            floor.push(cell != b'#');
-            if cell.is_ascii_alphabetic() {
-                letters.place(row, &cells[x..=x], Point::new(x, y))?;
-            }
+        let cells = row_cells(row, margin, width, reading)?;
+        floor.extend(cells.bytes().take(width).map(|cell| cell != b'#'));
+        for (x, _) in cells.bytes().enumerate().filter(|(_, cell)| cell.is_ascii_alphabetic()) {
+            reading.recover(letters.place(row, &cells[x..=x], Point::new(x, y)))?;
         }
     }
     while let Some(line) = lines.next_if(|line| line.is_blank() || line.text().contains('@')) {
         if !line.is_blank() {
-            letters.place_by_coordinates(line)?;
+            reading.recover(letters.place_by_coordinates(line))?;
         }
     }
-    let (starts, goals) = letters.finish(header)?;
-    Maze::new(width, floor.into(), starts, goals).map_err(|cause| header.error(cause))
+    letters.missing(header).try_for_each(|error| reading.fault(error))?;
+    if reading.faults() > faults_before {
+        return Ok(());
+    }
+    let (starts, goals) = letters.finish();
+    let maze = Maze::new(width, floor.into(), starts, goals).map_err(|cause| header.error(cause))?;
+    contest::admit(maze, header, reading, |place, message| match place {
+        Place::Header(index) => header.error_at(header.fields().nth(index).unwrap_or_default(), message),
+        Place::Cell(Point { x, y }) => {
+            rows[usize::from(y)].error(message).column(margin + usize::from(x) + 1)
+        }
+    });
+    Ok(())
 }
 
-/// The row's `width` cells, each known to be one.
-fn row_cells(row: Line<'_>, margin: usize, width: usize) -> Result<&str, InputError> {
+/// The row's cells. Unless a fault is reported, there are `width` of them and each is one.
+fn row_cells<'s>(
+    row: Line<'s>,
+    margin: usize,
+    width: usize,
+    reading: &mut Reading<Maze>,
+) -> Result<&'s str, InputError> {
     let text = &row.text()[margin..];
     let used = text.trim_ascii_end().len();
     let cells = &text[..used.max(text.floor_char_boundary(width))];
-    if let Some(at) = cells.find(|c: char| !matches!(c, '#' | ' ' | '.') && !c.is_ascii_alphabetic()) {
-        let odd = cells[at..].chars().next().unwrap_or_default();
+    let is_odd = |c: char| !matches!(c, '#' | ' ' | '.') && !c.is_ascii_alphabetic();
+    for (at, odd) in cells.char_indices().filter(|&(_, c)| is_odd(c)).take(width) {
         let help = match odd {
             '\t' => "an editor has turned spaces into a tab; write one space or `.` for each floor cell",
             _ => "write `#` for a wall, a space or `.` for floor, and letters for starts and goals",
         };
-        return Err(row.error_at(&cells[at..], format!("{odd:?} is not a cell of a maze")).help(help));
+        reading.fault(row.error_at(&cells[at..], format!("{odd:?} is not a cell of a maze")).help(help))?;
     }
-    if cells.len() != width {
+    if cells.len() != width && !cells.contains(is_odd) {
         let message = format!("this row has {} cells, but the header says {width}", cells.len());
         let help = if cells.len() < width {
             "spaces may have been collapsed or trimmed in copying; copy it as plain text, or write `.` for floor"
         } else {
             "shorten the row, or check that the header gives the width before the height"
         };
-        return Err(row.error_at(&cells[cells.len().min(width)..], message).help(help));
+        reading.fault(row.error_at(&cells[cells.len().min(width)..], message).help(help))?;
     }
-    Ok(cells)
+    // No fault is reported for each letter of a line that is far too long.
+    Ok(&cells[..cells.floor_char_boundary(2 * MAX_SIDE)])
 }
 
 /// The starts and goals found so far, each with its line.
@@ -137,18 +157,23 @@ impl Letters {
         )
     }
 
-    fn finish(self, header: Line<'_>) -> Result<(Vec<Point>, Vec<Point>), InputError> {
-        if let Some(index) = self.places.iter().position(Option::is_none) {
+    /// An error for each letter that has no place.
+    fn missing(&self, header: Line<'_>) -> impl Iterator<Item = InputError> {
+        (0..self.places.len()).filter(|&index| self.places[index].is_none()).map(move |index| {
             let ghost = letter(index % self.ghosts);
             let (name, role) =
                 if index < self.ghosts { (ghost, "start") } else { (ghost.to_ascii_uppercase(), "goal") };
-            return Err(header
+            header
                 .error(format!("this maze has no `{name}`, the {role} of ghost {ghost}"))
-                .help(format!("add `{name}` to the maze, or lower the number of ghosts")));
-        }
+                .help(format!("add `{name}` to the maze, or lower the number of ghosts"))
+        })
+    }
+
+    /// The starts and the goals, when none is missing.
+    fn finish(self) -> (Vec<Point>, Vec<Point>) {
         let mut starts: Vec<Point> = self.places.into_iter().flatten().map(|(point, _)| point).collect();
         let goals = starts.split_off(self.ghosts);
-        Ok((starts, goals))
+        (starts, goals)
     }
 }
 

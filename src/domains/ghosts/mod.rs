@@ -4,7 +4,9 @@
 //! cell or swap cells. The cost is the number of steps.
 
 mod auto;
+mod contest;
 mod crowd;
+mod drawing;
 mod format;
 mod graph;
 mod heuristics;
@@ -22,7 +24,7 @@ pub(crate) use auto::{kernels, optimal_cost};
 pub(crate) use maze::{MAX_GHOSTS, MAX_SIDE};
 pub use maze::{Maze, Placement, Point};
 
-use super::{Domain, HeuristicOffer, ModelVisitor, Reading};
+use super::{Domain, Drawing, HeuristicOffer, ModelVisitor, Reading};
 use crate::Offer;
 use crate::input::{InputError, Source};
 use crate::problem::Cost;
@@ -80,5 +82,9 @@ impl Domain for Ghosts {
 
     fn check_move(&self, maze: &Maze, from: &Placement, to: &Placement) -> Result<Cost, String> {
         rules::check_step(maze, from.points(), to.points()).map(|()| 1)
+    }
+
+    fn draw(&self, maze: &Maze) -> Drawing<Placement> {
+        drawing::of(maze)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{MAX_GHOSTS, Maze, Point};
+use super::{MAX_GHOSTS, Maze, Point, contest};
 use crate::Spec;
 use crate::domains::Reading;
 use crate::domains::moving_ai::{self, Row, Terrain};
@@ -28,7 +28,7 @@ pub(super) fn is_scenario(source: &Source, options: &Spec) -> Result<bool, Input
 /// Reads one maze, or one for each map that stands in the text.
 pub(super) fn read(source: &Source, reading: &mut Reading<Maze>) -> Result<(), InputError> {
     let options = reading.options().clone();
-    let sections = moving_ai::read(source, &options)?;
+    let sections = moving_ai::read(source, &options, &mut |error| reading.fault(error))?;
     let agents = options.get("agents").and_then(|agents| agents.parse::<usize>().ok());
     let agents = agents.filter(|agents| (1..=MAX_GHOSTS).contains(agents)).ok_or_else(|| {
         InputError::new(source.name(), format!("a scenario needs --agents K, with K from 1 to {MAX_GHOSTS}"))
@@ -50,7 +50,7 @@ pub(super) fn read(source: &Source, reading: &mut Reading<Maze>) -> Result<(), I
         let (starts, goals) = rows.iter().map(|row| (point(row.start), point(row.goal))).unzip();
         let maze =
             Maze::new(first.map.width(), floor, starts, goals).map_err(|cause| first.line.error(cause))?;
-        reading.push(first.line, maze);
+        contest::admit(maze, first.line, reading, |_, message| first.line.error(message));
     }
     Ok(())
 }

@@ -22,7 +22,7 @@ pub(super) fn read(source: &Source, reading: &mut Reading<Query>) -> Result<(), 
             return Err(InputError::new(source.name(), format!("`moves={other}`: it must be 8 or 4")));
         }
     };
-    let sections = moving_ai::read(source, &options)?;
+    let sections = moving_ai::read(source, &options, &mut |error| reading.fault(error))?;
     let mut boards = HashMap::new();
     for Section { moves, rows } in &sections {
         let written_for = if *moves == Some(4) { Moves::Four } else { Moves::Eight };

@@ -4,6 +4,7 @@
 
 mod board;
 mod cost;
+mod drawing;
 mod format;
 mod heuristics;
 mod jumps;
@@ -16,7 +17,7 @@ pub(crate) use cost::Moves;
 pub(crate) use kernels::kernels;
 pub use query::{Cell, Query};
 
-use super::{Domain, HeuristicOffer, ModelVisitor, Reading, moving_ai};
+use super::{Domain, Drawing, HeuristicOffer, ModelVisitor, Reading, moving_ai};
 use crate::Offer;
 use crate::input::{InputError, Source};
 use crate::problem::Cost;
@@ -63,6 +64,10 @@ impl Domain for Grid {
 
     fn check_move(&self, query: &Query, from: &Cell, to: &Cell) -> Result<Cost, String> {
         rules::check_step(query, *from, *to)
+    }
+
+    fn draw(&self, query: &Query) -> Drawing<Cell> {
+        drawing::of(query)
     }
 
     fn cost_scale(&self, query: &Query) -> Cost {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Map;
+use super::{Map, Report};
 use crate::input::{InputError, Line, Source};
 
 /// The map files of one scenario, each read once.
@@ -21,7 +21,12 @@ impl<'s> Atlas<'s> {
     }
 
     /// The map that `name`, a slice of `line`, stands for.
-    pub(super) fn map(&mut self, line: Line<'_>, name: &'s str) -> Result<Arc<Map>, InputError> {
+    pub(super) fn map(
+        &mut self,
+        line: Line<'_>,
+        name: &'s str,
+        fault: Report<'_>,
+    ) -> Result<Arc<Map>, InputError> {
         let key = self.chosen.unwrap_or(name);
         if let Some(map) = self.maps.get(key) {
             return Ok(Arc::clone(map));
@@ -31,7 +36,7 @@ impl<'s> Atlas<'s> {
             line.error_at(name, format!("cannot find the map `{name}`"))
                 .help("put it beside the scenario, or name it with --option map=FILE")
         })?;
-        let map = Arc::new(read_file(&path)?);
+        let map = Arc::new(read_file(&path, fault)?);
         self.maps.insert(key, Arc::clone(&map));
         Ok(map)
     }
@@ -52,12 +57,12 @@ impl<'s> Atlas<'s> {
     }
 }
 
-fn read_file(path: &Path) -> Result<Map, InputError> {
+fn read_file(path: &Path, fault: Report<'_>) -> Result<Map, InputError> {
     let source = Source::open(path)?;
     let mut lines = source.lines().filter(|line| !line.is_blank());
     let first =
         lines.next().ok_or_else(|| InputError::new(source.name(), "the map is empty").at_line(1, ""))?;
-    let map = Map::read(first, &mut lines)?;
+    let map = Map::read(first, &mut lines, fault)?;
     lines.next().map_or(Ok(()), |extra| {
         Err(map.surplus_row(extra).unwrap_or_else(|| extra.error("there is text after the map's last row")))
     })?;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::opens_with;
+use super::{Report, opens_with};
 use crate::input::{InputError, Line};
 
 /// The longest side of a map.
@@ -81,6 +81,7 @@ impl Map {
     pub(super) fn read<'s>(
         first: Line<'s>,
         lines: &mut impl Iterator<Item = Line<'s>>,
+        fault: Report<'_>,
     ) -> Result<Self, InputError> {
         let (width, height) = read_header(first, lines)?;
         let mut letters = String::new();
@@ -91,7 +92,11 @@ impl Map {
                     .error(format!("this map is cut short: it has {found} of its {height} rows"))
                     .help("copy the whole map again, or correct its height")
             })?;
-            letters += row_letters(row, width)?;
+            match row_letters(row, width) {
+                Ok(row) => letters += row,
+                // Open land, so that no query is blamed for it.
+                Err(error) => fault(error).map(|()| letters += &".".repeat(width))?,
+            }
         }
         Ok(Self { width, letters })
     }

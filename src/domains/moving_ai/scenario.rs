@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::locate::{Atlas, scenario_beside};
-use super::{Map, Terrain, opens_with};
+use super::{Map, Report, Terrain, opens_with};
 use crate::Spec;
 use crate::input::{InputError, Line, Source};
 
@@ -34,29 +34,44 @@ pub(crate) fn is_moving_ai(source: &Source) -> bool {
 }
 
 /// Every section of `source`; none of them is empty. `options` are the reader's.
-pub(crate) fn read<'s>(source: &'s Source, options: &'s Spec) -> Result<Vec<Section<'s>>, InputError> {
+pub(crate) fn read<'s>(
+    source: &'s Source,
+    options: &'s Spec,
+    fault: Report<'_>,
+) -> Result<Vec<Section<'s>>, InputError> {
     let mut atlas = Atlas::new(source, options.get("map"));
     let mut lines = source.lines().filter(|line| !line.is_blank()).peekable();
     let mut sections = Vec::new();
     while let Some(&first) = lines.peek() {
         let inline = lines.next_if(|&line| Map::begins_at(line));
-        let inline = inline.map(|first| Map::read(first, &mut lines)).transpose()?.map(Arc::new);
+        let inline = inline.map(|first| Map::read(first, &mut lines, fault)).transpose()?.map(Arc::new);
         if let Some(error) = inline.as_ref().zip(lines.peek()).and_then(|(map, &next)| map.surplus_row(next))
         {
             return Err(error);
         }
-        let mut section = Section::default();
+        let (mut section, mut queries) = (Section::default(), 0);
         while let Some(line) = lines.next_if(|&line| !Map::begins_at(line)) {
             if opens_with(line.text(), "version") {
                 setting(line, &["1", "1.0"])?;
             } else if opens_with(line.text(), "moves") && section.rows.is_empty() {
                 section.moves = setting(line, &["8", "4"])?.parse().ok();
             } else {
-                let find_map = |name| inline.clone().map_or_else(|| atlas.map(line, name), Ok);
-                section.rows.push(read_row(line, find_map)?);
+                let mut has_map = true;
+                let find_map = |name| {
+                    inline
+                        .clone()
+                        .map_or_else(|| atlas.map(line, name, fault).inspect_err(|_| has_map = false), Ok)
+                };
+                queries += 1;
+                match read_row(line, find_map) {
+                    Ok(row) => section.rows.push(row),
+                    Err(error) if has_map => fault(error)?,
+                    // Every other row would say the same.
+                    Err(error) => return Err(error),
+                }
             }
         }
-        if section.rows.is_empty() {
+        if queries == 0 {
             return Err(no_queries(source, first, inline.is_some()));
         }
         sections.push(section);
@@ -66,6 +81,7 @@ pub(crate) fn read<'s>(source: &'s Source, options: &'s Spec) -> Result<Vec<Sect
             .at_line(1, "")
             .help("name a Moving AI .scen file"));
     }
+    sections.retain(|section| !section.rows.is_empty());
     Ok(sections)
 }
 

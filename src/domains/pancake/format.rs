@@ -94,7 +94,7 @@ pub(super) fn read(source: &Source, reading: &mut Reading<Stack>) -> Result<(), 
     };
     let layout = LAYOUTS[(0..LAYOUTS.len()).min_by_key(nearest).unwrap_or(0)];
     for listing in &listings {
-        let (id, stack) = listing.read(layout)?;
+        let Some((id, stack)) = reading.recover(listing.read(layout))? else { continue };
         reading.push(listing.row.line, stack);
         id.map(|id| reading.named(id));
     }

@@ -2,6 +2,7 @@
 //!
 //! A move turns over the top two or more pancakes. The goal has the smallest on top.
 
+mod drawing;
 mod format;
 mod gap;
 mod space;
@@ -10,7 +11,7 @@ mod stack;
 pub use stack::Stack;
 
 use super::permutation::Word;
-use super::{Choice, Domain, HeuristicOffer, Kernel, ModelVisitor, Reading, search_instance};
+use super::{Choice, Domain, Drawing, HeuristicOffer, Kernel, ModelVisitor, Reading, search_instance};
 use crate::Offer;
 use crate::input::{InputError, Source};
 use crate::problem::Cost;
@@ -82,6 +83,10 @@ impl Domain for Pancake {
             before.iter().zip(after).rposition(|(old, new)| old != new).ok_or("nothing is flipped")?;
         let flipped = from.flipped(deepest + 1);
         if flipped == *to { Ok(1) } else { Err(format!("flipping the top {} gives {flipped}", deepest + 1)) }
+    }
+
+    fn draw(&self, stack: &Stack) -> Drawing<Stack> {
+        drawing::of(stack)
     }
 }
 

@@ -72,18 +72,19 @@ pub(super) fn read(source: &Source, reading: &mut Reading<Puzzle>) -> Result<(),
         if size.take(&part[0])? || blank.take(&part[0])? {
             continue;
         }
-        for written in puzzles(part, size.value)? {
-            let (line, puzzle) =
-                (written.tiles[0].0, Puzzle::new(written.board()?, blank.value.unwrap_or_default()));
+        for written in puzzles(part, size.value, reading)? {
+            let Some(board) = reading.recover(written.board())? else { continue };
+            let (line, puzzle) = (written.tiles[0].0, Puzzle::new(board, blank.value.unwrap_or_default()));
             reading.push(line, puzzle);
             written.id.map(|id| reading.named(id));
             unsolvable.extend((!puzzle.is_solvable()).then_some((line, puzzle)));
         }
     }
-    if reading.instances.is_empty() {
+    if reading.instances.is_empty() && reading.faults() == 0 {
         let error = InputError::new(source.name(), "there is no puzzle here");
         return Err(error.help("write one a line, as in `1 4 2 3 0 5 6 7 8`"));
     }
+    reading.breaches(|| unsolvable.iter().map(|(line, puzzle)| line.error(parity_note(puzzle, 1))));
     if let Some((line, puzzle)) = unsolvable.first() {
         reading.note(*line, &parity_note(puzzle, unsolvable.len()));
     }
@@ -102,18 +103,22 @@ fn parity_note(puzzle: &Puzzle, count: usize) -> String {
 }
 
 /// The puzzles in rows that no setting interrupts.
-fn puzzles<'a>(rows: &[Row<'a>], size: Option<Size>) -> Result<Vec<Written<'a>>, InputError> {
+fn puzzles<'a>(
+    rows: &[Row<'a>],
+    size: Option<Size>,
+    reading: &mut Reading<Puzzle>,
+) -> Result<Vec<Written<'a>>, InputError> {
     let mut puzzles = Vec::new();
     let mut first_bare_line: Option<(Size, bool, usize)> = None;
     for paragraph in rows.chunk_by(|_, next| next.follows_row) {
         if let Some(height) = grid_height(paragraph, size) {
             for rows in paragraph.chunks(height) {
-                puzzles.push(grid(rows, height, size)?);
+                puzzles.extend(reading.recover(grid(rows, height, size))?);
             }
             continue;
         }
         for row in paragraph {
-            let puzzle = line(row, size, rows)?;
+            let Some(puzzle) = reading.recover(line(row, size, rows))? else { continue };
             // An id and a missing tile can look like a puzzle without an id.
             if row.label.is_none() {
                 let this = (puzzle.size, puzzle.id.is_some(), row.line.number());
@@ -123,7 +128,8 @@ fn puzzles<'a>(rows: &[Row<'a>], size: Option<Size>) -> Result<Vec<Written<'a>>,
                     let error = row
                         .line
                         .error(format!("this line has {found} numbers, but line {number} has {expected}"));
-                    return Err(error.help("give every line an id, or none"));
+                    reading.fault(error.help("give every line an id, or none"))?;
+                    continue;
                 }
             }
             puzzles.push(puzzle);

@@ -4,6 +4,7 @@
 
 mod auto;
 mod board;
+mod drawing;
 mod format;
 mod heuristics;
 mod manhattan;
@@ -16,7 +17,7 @@ pub(crate) use board::{Blank, Size};
 pub use board::{Board, Puzzle};
 
 use super::permutation::Word;
-use super::{Domain, HeuristicOffer, ModelVisitor, Reading};
+use super::{Domain, Drawing, HeuristicOffer, ModelVisitor, Reading};
 use crate::Offer;
 use crate::input::{InputError, Source};
 use crate::problem::Cost;
@@ -81,5 +82,9 @@ impl Domain for Tiles {
             1 => Err(format!("sliding tile {tile} gives {}", from.slid(origin))),
             _ => Err(format!("tile {tile} is not next to the blank")),
         }
+    }
+
+    fn draw(&self, puzzle: &Puzzle) -> Drawing<Board> {
+        drawing::of(puzzle)
     }
 }

@@ -1,0 +1,296 @@
+//! `statelab show`: an instance and its plan, or where strategies searched.
+
+use std::ffi::OsString;
+use std::fmt::Write as _;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::args::{InputArgs, LimitArgs};
+use super::selection::{Case, all_cases, open_plans, plans_of, select};
+use super::{Failure, note};
+use crate::catalog::{AnyDomain, Bounds, MaxCost, Verdict};
+use crate::input::{Claim, WrittenPlan};
+use crate::picture::terminal::Terminal;
+use crate::picture::{Figure, Subject, Survey, View, svg};
+use crate::report::write_file;
+use crate::search::{Limits, Stop};
+use crate::units::{format_cost, parse_time};
+use crate::{Catalog, Spec};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// Watching is slow, so without `--node-limit` a heat map shows no more expansions than this.
+const DEFAULT_WATCHED_NODES: u64 = 5_000_000;
+/// The width of pictures that don't go to a terminal, unless `COLUMNS` says.
+const DEFAULT_COLUMNS: usize = 100;
+
+/// What a heat map compares by default. Each has a stand-in for where moves differ in cost.
+const COMPARED: [&[&str]; 3] = [&["bfs", "astar:h=zero"], &["bibfs", "mm:h=zero"], &["astar"]];
+
+/// Draw an instance and its solution, or where strategies searched
+///
+/// Without --svg the picture goes to the terminal. A search that hits a limit (by default a minute a case)
+/// leaves the instance drawn alone.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  statelab show ghosts builtin:sample --case 3
+  statelab show ghosts builtin:sample --case 2 --animate
+  statelab show cubes builtin:sample --case 2 --svg cubes.svg
+  statelab show ghosts builtin:sample --case 2 --heat -s bfs -s bibfs -s astar --svg heat.svg")]
+pub(super) struct Show {
+    /// The cases to draw: ids, positions from 1, ranges A..B, or `all` [default: the first]
+    #[arg(long, value_name = "CASES", value_delimiter = ',')]
+    case: Vec<String>,
+    /// Write an SVG figure to this file; `-` for standard output
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Draw every step of a plan on a map, in place of its routes
+    #[arg(long, conflicts_with_all = ["animate", "heat"])]
+    steps: bool,
+    /// Play the plan or the searches
+    #[arg(long)]
+    animate: bool,
+    /// The time of one step of an animation
+    #[arg(long, value_name = "TIME", default_value = "250ms", value_parser = parse_delay)]
+    delay: Duration,
+    /// Draw where each strategy searched, side by side
+    #[arg(long)]
+    heat: bool,
+    /// The strategy; --heat takes several [default: auto; with --heat, bfs, bibfs and astar]
+    #[arg(short, long = "strategy", value_name = "SPEC")]
+    strategies: Vec<Spec>,
+    /// Draw the plans in this file, as far as they are legal; `-` for standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["heat", "strategies"])]
+    plan: Option<OsString>,
+    /// Draw the instance alone
+    #[arg(long, conflicts_with_all = ["heat", "strategies", "plan"])]
+    no_solve: bool,
+    /// Write one case's plan as bare STEP:STATE lines, which multi-agent visualisers read; `-` for standard output
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["heat", "no_solve"])]
+    export: Option<PathBuf>,
+    /// When to use colour; `auto` honours NO_COLOR and CLICOLOR_FORCE
+    #[arg(long, alias = "colour", value_name = "WHEN", default_value = "auto")]
+    color: clap::ColorChoice,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+/// The legal steps of a case, the words for them, and the failure to end on once they are drawn.
+struct Course {
+    states: Vec<String>,
+    summary: String,
+    failure: Option<Failure>,
+}
+
+impl Show {
+    pub(super) fn run(&self, catalog: &Catalog) -> Result<(), Failure> {
+        let domain = self.input.domain(catalog)?;
+        self.strategies.iter().try_for_each(|spec| domain.resolve(spec).map(drop))?;
+        if self.strategies.len() > 1 && !self.heat {
+            return Err(Failure::Usage("a plan comes from one strategy; --heat compares several".to_owned()));
+        }
+        let source = self.plan.as_ref().map(|path| open_plans(path, &self.input.input)).transpose()?;
+        let sets = self.input.read(domain)?;
+        let all = all_cases(&sets);
+        let chosen = if self.case.is_empty() {
+            all.iter().take(1).copied().collect()
+        } else {
+            select(&all, &self.case)?
+        };
+        if self.case.is_empty() && all.len() > 1 {
+            note(format!("this is the first of {} cases; --case chooses others, or `all`", all.len()));
+        }
+        self.check_outputs(&chosen)?;
+        let plans = source.as_ref().map(|source| plans_of(source, &chosen, all.len())).transpose()?;
+
+        let (mut figures, mut first_failure) = (Vec::new(), None);
+        let draws_here = self.svg.is_none() && self.export.is_none();
+        for (at, &case) in chosen.iter().enumerate() {
+            let name =
+                format!("{} {}, case {}", domain.name(), case.set.name, case.set.cases.name(case.index));
+            let (title, subject) = if self.heat {
+                (name, Subject::Searches(self.survey(domain, case)?))
+            } else {
+                let Course { states, summary, failure } = match &plans {
+                    Some(plans) => replayed(case, plans[at].as_ref())?,
+                    None => self.solved(domain, case)?,
+                };
+                self.export_plan(case, &states, failure.is_some())?;
+                first_failure = first_failure.or(failure);
+                let states: Vec<&str> = states.iter().map(String::as_str).collect();
+                (name + &summary, Subject::Plan(case.set.cases.film(case.index, &states)))
+            };
+            let figure = Figure { title: title.replace(char::is_control, " "), subject };
+            if draws_here {
+                self.print(&figure, at > 0)?;
+            } else {
+                figures.push(figure);
+            }
+        }
+        if let Some(path) = &self.svg {
+            save(path, &svg::document(&figures, self.view(), self.delay))?;
+        }
+        first_failure.map_or(Ok(()), Err)
+    }
+
+    fn check_outputs(&self, chosen: &[Case<'_>]) -> Result<(), Failure> {
+        if self.export.is_some() && chosen.len() != 1 {
+            return Err(Failure::Usage(
+                "--export writes one case; `solve --plan` writes them all".to_owned(),
+            ));
+        }
+        if self.svg.is_some() && self.svg == self.export {
+            return Err(Failure::Usage("--svg and --export need a file each".to_owned()));
+        }
+        let inputs = chosen
+            .iter()
+            .filter_map(|case| case.set.path.as_deref())
+            .chain(self.plan.as_ref().map(Path::new));
+        let inputs: Vec<PathBuf> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
+        let mut outputs = self.svg.iter().chain(&self.export);
+        match outputs.find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path))) {
+            Some(path) => {
+                Err(Failure::Usage(format!("{} is an input, and would be overwritten", path.display())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn view(&self) -> View {
+        match (self.animate, self.steps) {
+            (true, _) => View::Animation,
+            (_, true) => View::Steps,
+            _ => View::Summary,
+        }
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits.limits().time(self.limits.time_limit.unwrap_or(DEFAULT_TIME))
+    }
+
+    fn solved(&self, domain: &dyn AnyDomain, case: Case<'_>) -> Result<Course, Failure> {
+        if self.no_solve {
+            return Ok(Course { states: Vec::new(), summary: String::new(), failure: None });
+        }
+        let strategy = domain.resolve(self.strategies.first().unwrap_or(&Spec::new("auto")))?;
+        let bounds =
+            Bounds { limits: self.limits(), max_cost: MaxCost::None, enumerate: false, keep_plan: true };
+        let attempt = case.set.cases.attempter(&strategy, case.index..case.index + 1)?(case.index, &bounds);
+        let failure = Failure::of(&attempt.verdict, || case.locate());
+        let (states, summary) = match attempt.verdict {
+            Verdict::Solved(cost) => (attempt.plan, format!(": cost {}", format_cost(cost))),
+            Verdict::Unsolvable => (Vec::new(), ": no plan".to_owned()),
+            Verdict::Stopped(_) | Verdict::Wrong(_) => (Vec::new(), ": not solved".to_owned()),
+        };
+        Ok(Course { states, summary, failure })
+    }
+
+    fn survey(&self, domain: &dyn AnyDomain, case: Case<'_>) -> Result<Survey, Failure> {
+        let limits = self.limits().nodes(self.limits.node_limit.unwrap_or(DEFAULT_WATCHED_NODES));
+        let trace = |spec: &Spec| -> Result<Result<_, Stop>, Failure> {
+            let traced = case.set.cases.trace(case.index, &domain.resolve(spec)?, limits)?;
+            Ok(traced.map(|trace| trace.named(spec.to_string())))
+        };
+        let mut traces = Vec::new();
+        for spec in &self.strategies {
+            traces.push(
+                trace(spec)?
+                    .map_err(|stop| Failure::Usage(format!("{}: `{spec}`: {stop}", case.locate())))?,
+            );
+        }
+        let mut refusal = None;
+        for candidates in COMPARED.into_iter().filter(|_| self.strategies.is_empty()) {
+            for spec in candidates {
+                match trace(&spec.parse()?)? {
+                    Ok(trace) => {
+                        traces.push(trace);
+                        break;
+                    }
+                    Err(stop) => refusal = Some(stop),
+                }
+            }
+        }
+        match refusal.filter(|_| traces.is_empty()) {
+            Some(stop) => Err(Failure::Usage(format!("{}: {stop}", case.locate()))),
+            None => Ok(Survey::new(&case.set.cases.film(case.index, &[]), traces)),
+        }
+    }
+
+    fn export_plan(&self, case: Case<'_>, states: &[String], failed: bool) -> Result<(), Failure> {
+        let Some(path) = self.export.as_ref().filter(|_| !failed) else { return Ok(()) };
+        if states.is_empty() {
+            return Err(Failure::Wrong(format!("{}: there is no plan to export", case.locate())));
+        }
+        let mut text = String::new();
+        states.iter().enumerate().for_each(|(step, state)| _ = writeln!(text, "{step}:{state}"));
+        save(path, &text)
+    }
+
+    fn print(&self, figure: &Figure, follows_another: bool) -> io::Result<()> {
+        let coloured = match self.color {
+            clap::ColorChoice::Auto => {
+                anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+            }
+            choice => choice == clap::ColorChoice::Always,
+        };
+        let can_redraw =
+            io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let view = if self.animate && !can_redraw { View::Steps } else { self.view() };
+        let size = terminal_size::terminal_size_of(io::stdout()).map(|(width, height)| (width.0, height.0));
+        let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+        let columns = stated.or(size.map(|size| size.0.into())).unwrap_or(DEFAULT_COLUMNS).max(20);
+        let rows = size.filter(|_| view == View::Animation).map(|size| size.1.into());
+
+        // On Windows the stream also turns on the console's escape codes.
+        let mut out = anstream::AutoStream::always(io::stdout().lock());
+        let mut before = String::from(if follows_another { "\n" } else { "" });
+        for (index, screen) in (Terminal { columns, rows, coloured }).screens(figure, view).enumerate() {
+            if index > 0 {
+                std::thread::sleep(self.delay);
+            }
+            // A line that wrapped would spoil the count of lines to go back. Wrapping is on again between
+            // screens, and the cursor is never hidden, so Ctrl-C leaves the terminal as it was.
+            let (no_wrap, wrap) = if view == View::Animation { ("\x1b[?7l", "\x1b[?7h") } else { ("", "") };
+            out.write_all(format!("{before}{no_wrap}{screen}{wrap}").as_bytes())?;
+            out.flush()?;
+            before = format!("\x1b[{}F\x1b[J", screen.lines().count());
+        }
+        Ok(())
+    }
+}
+
+fn replayed(case: Case<'_>, plan: Option<&WrittenPlan<'_>>) -> Result<Course, Failure> {
+    let plan = plan.filter(|plan| plan.claim == Claim::NoPlan || !plan.steps.is_empty());
+    let plan =
+        plan.ok_or_else(|| Failure::Usage(format!("{}: the plan file has no steps for it", case.locate())))?;
+    let mut states = plan.states();
+    let (summary, failure) = match case.set.cases.replay(case.index, &states) {
+        _ if plan.claim == Claim::NoPlan => (": the file has no plan".to_owned(), None),
+        Ok(cost) => (format!(": cost {}", format_cost(cost)), None),
+        Err(fault) => {
+            states.truncate(fault.step + usize::from(!fault.illegal));
+            let error = plan.steps[fault.step].error(fault.to_string());
+            (format!(": the plan fails at step {}", fault.step), Some(Failure::Wrong(error.to_string())))
+        }
+    };
+    Ok(Course { states: case.set.cases.reprinted(&states), summary, failure })
+}
+
+fn parse_delay(text: &str) -> Result<Duration, String> {
+    let delay = parse_time(text)?;
+    let range = Duration::from_millis(1)..=Duration::from_secs(60);
+    range
+        .contains(&delay)
+        .then_some(delay)
+        .ok_or_else(|| "a step takes from 1ms to 1m; write it like 250ms".to_owned())
+}
+
+fn save(path: &Path, text: &str) -> Result<(), Failure> {
+    if path == "-" {
+        return Ok(io::stdout().write_all(text.as_bytes())?);
+    }
+    write_file(path, text).map_err(|error| Failure::Usage(error.to_string()))
+}

@@ -1,0 +1,122 @@
+//! Figures as one SVG file. It has no script and no style sheet, so it also works as an `<img>`.
+
+mod canvas;
+mod layout;
+mod searches;
+
+use std::time::Duration;
+
+use super::colour::INK;
+use super::{Figure, Film, Subject, View};
+use crate::domains::{Kind, Piece};
+use crate::report::escape_html;
+use canvas::Canvas;
+use layout::{Clock, Font, Hex, Px, Tile};
+
+const MARGIN: f64 = 14.0;
+const GAP: f64 = 16.0;
+/// Where a strip begins a new row.
+const STRIP_WIDTH: f64 = 960.0;
+/// The side of a picture that stands alone, and of one in a strip.
+const LARGE: usize = 560;
+const SMALL: usize = 224;
+
+/// The figures one below another. An animation takes `delay` a step.
+pub(crate) fn document(figures: &[Figure], view: View, delay: Duration) -> String {
+    let (mut definitions, seconds) = (Vec::new(), delay.as_secs_f64());
+    let tiles = figures.iter().map(|figure| {
+        let picture = match &figure.subject {
+            Subject::Plan(film) if view == View::Animation => animation(film, seconds, &mut definitions),
+            Subject::Plan(film) => still(film, view, &mut definitions),
+            Subject::Searches(survey) => searches::side_by_side(survey, view, seconds, &mut definitions),
+        };
+        Tile::column(4.0, [Tile::text(&figure.title, Font::Caption), picture])
+    });
+    let mut page = Tile::default();
+    page.place(MARGIN, MARGIN / 2.0, &Tile::column(GAP, tiles));
+    let [width, height] = [page.width, page.height].map(|side| Px((side + MARGIN).ceil()));
+    let titles: Vec<&str> = figures.iter().map(|figure| figure.title.as_str()).collect();
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" role=\"img\" \
+         width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+         font-family=\"Helvetica, Arial, sans-serif\" fill=\"{}\">\n<title>{}</title>\n<defs>\n{}</defs>\n\
+         <rect width=\"{width}\" height=\"{height}\" fill=\"white\"/>\n{}</svg>\n",
+        Hex(INK),
+        escape_html(&titles.join("; ")),
+        definitions.concat(),
+        page.body
+    )
+}
+
+fn captioned(caption: &str, picture: Tile) -> Tile {
+    Tile::column(0.0, [Tile::text(caption, Font::Caption), picture])
+}
+
+fn line(film: &Film, step: usize) -> Tile {
+    Tile::text(&format!("{:>5}  {}", Film::caption(step), film.frames[step][0].label), Font::Code)
+}
+
+fn frame(film: &Film, canvas: &Canvas<'_>, step: usize) -> Tile {
+    let before = step.checked_sub(1).map(|before| &film.frames[before][..]);
+    captioned(
+        &Film::caption(step),
+        canvas.tile(&(canvas.goal_marks() + &canvas.pieces(&film.frames[step], before))),
+    )
+}
+
+fn goal_board(film: &Film, canvas: &Canvas<'_>) -> Option<Tile> {
+    film.has_goal_board().then(|| captioned("goal", canvas.tile(&canvas.pieces(&film.stage.goal, None))))
+}
+
+fn still(film: &Film, view: View, definitions: &mut Vec<String>) -> Tile {
+    let steps = 0..film.frames.len();
+    if film.stage.kind == Kind::Text {
+        return Tile::column(0.0, steps.map(|step| line(film, step)));
+    }
+    if view == View::Summary && film.has_routes() {
+        let canvas = Canvas::new(&film.stage, LARGE, definitions);
+        let routes = canvas.routes(&film.tracks().unwrap_or_default(), false);
+        return canvas.tile(&(routes + &canvas.goal_marks() + &canvas.pieces(&film.frames[0], None)));
+    }
+    let canvas = Canvas::new(&film.stage, SMALL, definitions);
+    Tile::flow(
+        GAP,
+        STRIP_WIDTH,
+        steps.map(|step| frame(film, &canvas, step)).chain(goal_board(film, &canvas)),
+    )
+}
+
+fn animation(film: &Film, seconds: f64, definitions: &mut Vec<String>) -> Tile {
+    let steps = film.frames.len();
+    let clock = Clock::new(steps, seconds);
+    let in_turn = |tile_of: &dyn Fn(usize) -> Tile| {
+        let mut all = Tile::default();
+        for step in 0..steps {
+            let tile = tile_of(step);
+            let body = clock.during(step, (step + 1 < steps).then_some(step + 1), step == 0, &tile.body);
+            all.place(0.0, 0.0, &Tile { body, ..tile });
+        }
+        all
+    };
+    if film.stage.kind == Kind::Text {
+        return in_turn(&|step| line(film, step));
+    }
+    let canvas = Canvas::new(&film.stage, LARGE, definitions);
+    let moving = match film.tracks() {
+        None => in_turn(&|step| frame(film, &canvas, step)),
+        Some(tracks) => {
+            let glide = |track: &Vec<&Piece>| {
+                let (x, y) = canvas.centre(track[0]);
+                let offsets: Vec<_> =
+                    track.iter().map(|piece| canvas.centre(piece)).map(|at| (at.0 - x, at.1 - y)).collect();
+                clock.gliding(&offsets, &canvas.piece(track[0], false))
+            };
+            let routes = if film.has_routes() { canvas.routes(&tracks, false) } else { String::new() };
+            let pieces: String = tracks.iter().map(glide).collect();
+            let board =
+                canvas.tile(&format!("<g opacity=\"0.35\">{routes}</g>{}{pieces}", canvas.goal_marks()));
+            Tile::column(0.0, [in_turn(&|step| Tile::text(&Film::caption(step), Font::Caption)), board])
+        }
+    };
+    Tile::flow(GAP, f64::INFINITY, [moving].into_iter().chain(goal_board(film, &canvas)))
+}
