@@ -8,16 +8,16 @@ pub mod catalog;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod domains;
+#[cfg(feature = "cli")]
+mod experiment;
 #[path = "../generators/mod.rs"]
 pub mod generators;
 pub mod input;
 mod picture;
 pub mod problem;
 #[cfg(feature = "report")]
-#[allow(dead_code, unused_imports)]
 mod record;
 #[cfg(feature = "report")]
-#[allow(dead_code, unused_imports)]
 mod report;
 pub mod search;
 mod spec;

@@ -112,7 +112,7 @@ fn file_name(path: &Path) -> String {
 }
 
 /// Orders `2.in` before `10.in`: each run of digits goes by its length first.
-fn natural_key(name: &str) -> Vec<(usize, Vec<u8>)> {
+pub(crate) fn natural_key(name: &str) -> Vec<(usize, Vec<u8>)> {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec())).collect()
 }

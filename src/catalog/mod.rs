@@ -23,7 +23,7 @@ pub(crate) use auditing::{Findings, HeuristicFindings};
 pub(crate) use cases::Cases;
 use entry::Entry;
 pub(crate) use entry::{AnyDomain, Resolved};
-pub(crate) use inputs::{Input, Set};
+pub(crate) use inputs::{Input, Set, natural_key};
 
 use crate::domains::cubes::{self, Cubes};
 use crate::domains::ghosts::{self, Ghosts};

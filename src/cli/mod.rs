@@ -3,13 +3,16 @@
 mod args;
 mod audit;
 mod check;
+mod compare;
 mod completions;
 mod failure;
 mod generate;
+mod init;
 mod layers;
 mod list;
 mod ordered;
 mod report;
+mod run;
 mod selection;
 mod show;
 mod solve;
@@ -18,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::Catalog;
+use crate::{Catalog, experiment};
 use failure::{Failure, note};
 
 /// Compare optimal state-space search strategies, from instance to CSV to table.
@@ -40,6 +43,9 @@ Exit status: 0 done; 1 an answer, plan or check was wrong, or a run crashed; 2 b
 
 #[derive(Subcommand)]
 enum Command {
+    Compare(compare::Compare),
+    Run(run::Run),
+    Init(init::Init),
     Solve(solve::Solve),
     Report(report::Report),
     Generate(generate::Generate),
@@ -55,7 +61,13 @@ impl Catalog {
     /// Runs the command that this process's arguments name, as the `statelab` binary does. Call it from
     /// `main` on every start, since experiments start the same binary again for each run.
     pub fn main(self) -> ExitCode {
+        if let Some(done) = experiment::serve(&self) {
+            return ExitCode::from(done.map_or_else(|error| Failure::from(error).announce(), |()| 0));
+        }
         let done = match Arguments::parse().command {
+            Command::Compare(command) => command.run(&self),
+            Command::Run(command) => command.run(&self),
+            Command::Init(command) => command.run(),
             Command::Solve(command) => command.run(&self),
             Command::Report(command) => command.run(),
             Command::Generate(command) => command.run(&self),

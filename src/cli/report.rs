@@ -1,7 +1,7 @@
 //! `statelab report`: tables and plots from records.
 
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
@@ -216,13 +216,5 @@ fn caution(document: &Document) {
 
 /// The path of `folder` relative to the folder of `file`, with forward slashes.
 fn seen_from(file: Option<&Path>, folder: &Path) -> String {
-    let absolute =
-        |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
-    let base = file.and_then(Path::parent).filter(|parent| *parent != "").unwrap_or(Path::new("."));
-    let (from, to) = (absolute(base), absolute(folder));
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let steps =
-        from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared));
-    let steps: Vec<_> = steps.map(|step| step.as_os_str().to_string_lossy()).collect();
-    if steps.is_empty() { ".".to_owned() } else { steps.join("/") }
+    crate::experiment::relative(file.and_then(Path::parent).unwrap_or(Path::new("")), folder)
 }

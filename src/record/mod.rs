@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use cell::{guarded_text, stored_text};
 pub(crate) use planned::{Planned, planned_bytes, read_planned};
-pub(crate) use read::{Runs, read_bytes, read_path};
+pub(crate) use read::{read_bytes, read_path};
 pub(crate) use status::Status;
 pub(crate) use write::{Writer, csv_line, to_bytes};
 

@@ -1,4 +1,10 @@
-//! What searches ask of the machine, each with a portable fallback.
+//! What searches and experiments ask of the system, each with a portable fallback.
+
+#[cfg(feature = "cli")]
+pub(crate) mod machine;
+#[cfg(feature = "cli")]
+#[cfg_attr(not(unix), path = "portable.rs")]
+pub(crate) mod process;
 
 use std::sync::OnceLock;
 
@@ -18,7 +24,7 @@ pub(crate) fn cores() -> usize {
 #[cfg(feature = "cli")]
 pub(crate) fn default_memory_limit() -> u64 {
     const WHEN_UNKNOWN: u64 = 4 << 30;
-    let ceilings = [available_memory(), control_group_memory(), resource_limit()];
+    let ceilings = [available_memory(), control_group_memory(), slurm_memory(), resource_limit()];
     ceilings.into_iter().flatten().min().unwrap_or(WHEN_UNKNOWN) / 4 * 3
 }
 
@@ -30,6 +36,14 @@ fn available_memory() -> Option<u64> {
         Some(line.split_whitespace().nth(1)?.parse::<u64>().ok()? << 10)
     };
     from_proc().or_else(installed_memory)
+}
+
+/// What Slurm granted. Some sites enforce it without control groups.
+#[cfg(feature = "cli")]
+fn slurm_memory() -> Option<u64> {
+    let bytes =
+        |name| std::env::var(name).ok()?.parse::<u64>().ok().filter(|&mib| mib > 0)?.checked_mul(1 << 20);
+    bytes("SLURM_MEM_PER_NODE").or_else(|| bytes("SLURM_MEM_PER_CPU")?.checked_mul(cores() as u64))
 }
 
 /// The tightest limit on this process's control group or any above it.

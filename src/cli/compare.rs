@@ -1,0 +1,130 @@
+//! `statelab compare`: an experiment from the command line.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use super::Failure;
+use super::args::{LimitArgs, ReaderArgs};
+use super::run::{SessionArgs, Venue, thread_count};
+use crate::catalog::{AnyDomain, MaxCost};
+use crate::experiment::{Entrant, Experiment, External, Instances, Limits, SetEntry, defaults};
+use crate::{Catalog, Spec};
+
+/// So that a hopeless search or a program that hangs can't hold up the table for ever.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+
+/// Run strategies on instances, prove their answers, and print a table
+///
+/// With no arguments, a tour of four strategies on ghosts and cubes. Each run is a process of its own, with
+/// a minute unless --time-limit says otherwise. NAME.out beside NAME.in holds the expected answers.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  statelab compare
+  statelab compare ghosts builtin:sample -s bfs -s astar:h=pairs
+  statelab compare cubes -s bfs -s par-bfs --threads 1,2,4 --repeat 5 --out scaling
+  statelab compare ghosts tests/ --external mine=./a.out --time-limit 3s")]
+pub(super) struct Compare {
+    /// The domain; `list` shows them all [default: ghosts and cubes]
+    domain: Option<String>,
+    /// Files, folders, `-` or builtin:NAME [default: the sample, and some generated instances]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<OsString>,
+    /// A strategy, as name[:key=value,...]; give -s once for each [default: four that suit the domain]
+    #[arg(short, long = "strategy", value_name = "SPEC")]
+    strategies: Vec<Spec>,
+    /// A program that reads a case on standard input and prints its cost; it runs with no sandbox
+    #[arg(long = "external", value_name = "NAME=COMMAND", requires = "domain")]
+    externals: Vec<External>,
+    /// Run each parallel strategy with each of these numbers of threads [default: one for each core]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = thread_count())]
+    threads: Vec<usize>,
+    /// Runs of each strategy on each instance
+    #[arg(long, alias = "repeats", value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    repeat: u32,
+    /// Unrecorded runs before the first of those
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    warmup: u32,
+    /// The seed of the order of runs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    session: SessionArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// Look only for plans that cost at most this [default: 30 for cubes, else none]
+    #[arg(long, value_name = "N|none", help_heading = "Limits")]
+    max_cost: Option<MaxCost>,
+    #[command(flatten)]
+    reader: ReaderArgs,
+}
+
+impl Compare {
+    pub(super) fn run(&self, catalog: &Catalog) -> Result<(), Failure> {
+        let names = self.domain.as_deref().map_or(defaults::TOUR.to_vec(), |name| vec![name]);
+        let domains = names.into_iter().map(|name| catalog.find(name)).collect::<Result<Vec<_>, _>>()?;
+        let mut experiment = Experiment::default();
+        for &domain in &domains {
+            experiment.sets.extend(self.sets(domain)?);
+        }
+        experiment.strategies = self.strategies(&domains);
+        experiment.externals = self.externals.iter().cloned().map(Entrant::from).collect();
+        (experiment.repeats, experiment.warmup, experiment.seed) = (self.repeat, self.warmup, self.seed);
+        experiment.limits = Limits {
+            time: self.limits.time_limit.or(Some(DEFAULT_TIME_LIMIT)),
+            memory: self.limits.memory_limit,
+            nodes: self.limits.node_limit,
+            max_cost: self.max_cost.unwrap_or_default(),
+        };
+        self.session.conduct(catalog, experiment, Venue::Here)
+    }
+
+    fn sets(&self, domain: &dyn AnyDomain) -> Result<Vec<SetEntry>, Failure> {
+        let options = self.reader.options(domain)?;
+        if !self.inputs.is_empty() {
+            let set =
+                SetEntry::new(domain.name(), Instances::Files { inputs: self.inputs.clone(), seed: None });
+            return Ok(vec![options.options().fold(set, |set, (key, value)| set.with(key, value))]);
+        }
+        if let Some((key, _)) = options.options().next() {
+            return Err(Failure::Usage(format!(
+                "`{key}` says how to read an input, but there is none\n  help: for instances of your choice: \
+                 statelab generate {0} ... | statelab compare {0} -",
+                domain.name()
+            )));
+        }
+        Ok(defaults::sets(domain)?)
+    }
+
+    /// `--threads` applies to those that take the option and leave it open.
+    fn strategies(&self, domains: &[&dyn AnyDomain]) -> Vec<Entrant<Spec>> {
+        let mut chosen: Vec<Entrant<Spec>> = self.strategies.iter().cloned().map(Entrant::from).collect();
+        if chosen.is_empty() {
+            chosen.extend(
+                domains.iter().flat_map(|&domain| defaults::strategies(domain, !self.externals.is_empty())),
+            );
+        }
+        let is_open = |spec: &Spec| {
+            let mut offers = domains.iter().flat_map(|domain| domain.strategies());
+            spec.get("threads").is_none()
+                && offers.any(|offer| offer.name == spec.name() && offer.takes("threads"))
+        };
+        if !self.threads.is_empty() && !chosen.iter().any(|entrant| is_open(&entrant.what)) {
+            super::note(
+                "--threads has no effect: no strategy here takes a number of threads, or each has its own",
+            );
+        }
+        let sweep = |entrant: Entrant<Spec>| {
+            if self.threads.is_empty() || !is_open(&entrant.what) {
+                return vec![entrant];
+            }
+            let with = |threads| {
+                let mut entrant = entrant.clone();
+                entrant.what = entrant.what.with("threads", threads);
+                entrant
+            };
+            self.threads.iter().map(with).collect()
+        };
+        chosen.into_iter().flat_map(sweep).collect()
+    }
+}

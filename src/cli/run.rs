@@ -1,0 +1,133 @@
+//! `statelab run`: an experiment from a file. `compare` shares all but the file.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::builder::RangedU64ValueParser;
+
+use super::{Failure, note};
+use crate::experiment::{self, Experiment, OnChange, Options, Plan, Session};
+use crate::record::{RUNS_FILE, Status};
+use crate::search::MAX_THREADS;
+use crate::{Catalog, report};
+
+/// Run an experiment file, or what is left of it
+///
+/// Each finished run is saved at once. After any interruption the same command resumes, and after adding
+/// strategies or instances it runs only what is new. `init` writes a file to start from.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  statelab run experiment.toml --dry-run
+  statelab run experiment.toml --out results --jobs 4
+  statelab run experiment.toml --out results --retry crashed,time-limit
+  statelab run experiment.toml --out results --slurm -- --partition=short --time=30")]
+pub(super) struct Run {
+    /// An experiment file, or a result folder
+    experiment: PathBuf,
+    #[command(flatten)]
+    session: SessionArgs,
+    /// Submit the runs as job arrays; again, to collect results and resubmit what was lost
+    #[arg(long, help_heading = "Slurm", conflicts_with = "oversubscribe")]
+    slurm: bool,
+    /// Stay until the tasks have ended
+    #[arg(long, help_heading = "Slurm", requires = "slurm")]
+    wait: bool,
+    /// Options for sbatch, after those of the file
+    #[arg(last = true, value_name = "SBATCH_OPTION", help_heading = "Slurm", requires = "slurm")]
+    sbatch: Vec<String>,
+}
+
+impl Run {
+    pub(super) fn run(&self, catalog: &Catalog) -> Result<(), Failure> {
+        let mut experiment = Experiment::read(&self.experiment)?;
+        experiment.slurm.options.extend(self.sbatch.clone());
+        self.session.conduct(
+            catalog,
+            experiment,
+            if self.slurm { Venue::Slurm { wait: self.wait } } else { Venue::Here },
+        )
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Venue {
+    Here,
+    Slurm { wait: bool },
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub(super) struct SessionArgs {
+    /// The result folder [default: statelab-results]
+    #[arg(short, long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Do this many runs side by side, as far as the cores go [default: 1]
+    #[arg(short, long, value_name = "N", value_parser = thread_count())]
+    jobs: Option<usize>,
+    /// Let --jobs use more threads than there are cores
+    #[arg(long)]
+    oversubscribe: bool,
+    /// Print the number of runs and the worst-case time, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Do again the runs that ended so, such as crashed or time-limit
+    #[arg(long, value_name = "STATUS", value_delimiter = ',')]
+    retry: Vec<Status>,
+    /// For runs made with another instance, program, limit or binary [default: stop and say]
+    #[arg(long, value_name = "ACTION")]
+    on_change: Option<OnChange>,
+}
+
+pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
+    (1..=MAX_THREADS as u64).into()
+}
+
+impl SessionArgs {
+    pub(super) fn conduct(
+        &self,
+        catalog: &Catalog,
+        mut experiment: Experiment,
+        venue: Venue,
+    ) -> Result<(), Failure> {
+        experiment.jobs = self.jobs.unwrap_or(experiment.jobs);
+        let options = Options {
+            out: self.out.clone(),
+            retry: self.retry.clone(),
+            on_change: self.on_change,
+            oversubscribe: self.oversubscribe,
+        };
+        let plan = Plan::new(catalog, &experiment, venue != Venue::Here)?;
+        if self.dry_run {
+            return Ok(io::stdout().write_all(experiment::forecast(&plan, &options)?.as_bytes())?);
+        }
+        let mut session = Session::open(&plan, &options)?;
+        match venue {
+            Venue::Here => session.run_here()?,
+            Venue::Slurm { wait } if session.run_on_slurm(wait)? => {}
+            Venue::Slurm { .. } => {
+                note("run the same command again to collect the results, or add --wait");
+                return Ok(());
+            }
+        }
+        let shown = show(&session);
+        // A wrong answer outweighs a closed pipe.
+        session.faults().map_or(shown, |faults| Err(Failure::Wrong(faults)))
+    }
+}
+
+fn show(session: &Session) -> Result<(), Failure> {
+    let folder = session.folder();
+    let files = [folder.join(RUNS_FILE)].into_iter().chain(report::write_reports(folder)?);
+    let mut text = report::glance(folder)? + "\n";
+    for (label, file) in ["Every run:", "Report:", "With plots:"].into_iter().zip(files) {
+        text += &format!("{label:12}{}\n", file.display());
+    }
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+impl From<experiment::Error> for Failure {
+    fn from(error: experiment::Error) -> Self {
+        Self::Usage(error.to_string())
+    }
+}

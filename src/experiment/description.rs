@@ -1,0 +1,203 @@
+//! An experiment as the user states it.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::file::Origin;
+use crate::Spec;
+use crate::catalog::MaxCost;
+use crate::generators::Span;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Experiment {
+    /// `None` if it comes from the command line.
+    pub(super) file: Option<PathBuf>,
+    pub(crate) sets: Vec<SetEntry>,
+    pub(crate) strategies: Vec<Entrant<Spec>>,
+    pub(crate) externals: Vec<Entrant<External>>,
+    pub(crate) repeats: u32,
+    /// Unrecorded runs before the first of each strategy on each instance.
+    pub(crate) warmup: u32,
+    /// Of the order of runs.
+    pub(crate) seed: u64,
+    pub(crate) jobs: usize,
+    pub(crate) limits: Limits,
+    pub(crate) slurm: Slurm,
+    pub(super) out: Option<PathBuf>,
+}
+
+impl Default for Experiment {
+    fn default() -> Self {
+        Self {
+            file: None,
+            sets: Vec::new(),
+            strategies: Vec::new(),
+            externals: Vec::new(),
+            repeats: 1,
+            warmup: 0,
+            seed: 0,
+            jobs: 1,
+            limits: Limits::default(),
+            slurm: Slurm::default(),
+            out: None,
+        }
+    }
+}
+
+impl Experiment {
+    /// The folder that relative paths start from; empty for the current one.
+    pub(super) fn base(&self) -> &Path {
+        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Limits {
+    pub(crate) time: Option<Duration>,
+    /// Without one, each machine has its own.
+    pub(crate) memory: Option<u64>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) max_cost: MaxCost,
+}
+
+/// A `[[set]]`.
+#[derive(Clone, Debug)]
+pub(crate) struct SetEntry {
+    pub(super) domain: String,
+    pub(super) name: Option<String>,
+    pub(super) instances: Instances,
+    /// The options of the reader or of the generator.
+    pub(super) options: Sweep,
+    /// Positions in each file, from 1; all if there are none.
+    pub(super) cases: Vec<Span>,
+    /// Takes every so-manyth of those.
+    pub(super) every: usize,
+    pub(super) names: Option<Vec<String>>,
+    /// Columns for every instance.
+    pub(super) params: BTreeMap<String, String>,
+    pub(super) origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Instances {
+    Files {
+        /// Files, folders, globs and `builtin:NAME`.
+        inputs: Vec<OsString>,
+        /// The seed that they were once generated from.
+        seed: Option<u64>,
+    },
+    Generated {
+        seeds: Vec<u64>,
+        count: usize,
+    },
+}
+
+impl SetEntry {
+    pub(crate) fn new(domain: &str, instances: Instances) -> Self {
+        Self {
+            domain: domain.to_owned(),
+            name: None,
+            instances,
+            options: Sweep::default(),
+            cases: Vec::new(),
+            every: 1,
+            names: None,
+            params: BTreeMap::new(),
+            origin: Origin::default(),
+        }
+    }
+
+    pub(crate) fn with(mut self, key: &str, value: &str) -> Self {
+        self.options.fixed.insert(key.to_owned(), value.to_owned());
+        self
+    }
+}
+
+/// Options, of which some have a list of values.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sweep {
+    pub(super) fixed: BTreeMap<String, String>,
+    pub(super) swept: BTreeMap<String, Vec<String>>,
+}
+
+impl Sweep {
+    /// Every combination of the swept values.
+    pub(super) fn points(&self) -> Vec<BTreeMap<String, String>> {
+        self.swept.iter().fold(vec![BTreeMap::new()], |points, (key, values)| {
+            let extend = |point: BTreeMap<String, String>| {
+                values.iter().map(move |value| {
+                    point.clone().into_iter().chain([(key.clone(), value.clone())]).collect()
+                })
+            };
+            points.into_iter().flat_map(extend).collect()
+        })
+    }
+
+    /// All options at one of the [`points`](Self::points).
+    pub(super) fn at(&self, point: &BTreeMap<String, String>) -> BTreeMap<String, String> {
+        self.fixed.clone().into_iter().chain(point.clone()).collect()
+    }
+}
+
+/// A strategy or a program, and where it competes.
+#[derive(Clone, Debug)]
+pub(crate) struct Entrant<T> {
+    pub(crate) what: T,
+    /// Domains, sets or `domain/set`; everywhere if there are none.
+    pub(super) only: Vec<String>,
+    pub(super) origin: Origin,
+}
+
+impl<T> From<T> for Entrant<T> {
+    fn from(what: T) -> Self {
+        Self { what, only: Vec::new(), origin: Origin::default() }
+    }
+}
+
+/// Another solver.
+#[derive(Clone, Debug)]
+pub(crate) struct External {
+    pub(super) name: String,
+    pub(super) command: Vec<String>,
+    /// Where it runs, as written.
+    pub(super) directory: String,
+    pub(super) optimal: bool,
+    pub(super) threads: usize,
+}
+
+impl External {
+    pub(super) fn new(name: &str, command: Vec<String>) -> Result<Self, String> {
+        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_.+".contains(c)) {
+            return Err(format!("`{name}` can't name a program; use letters, digits and - _ . +"));
+        }
+        if command.first().is_none_or(String::is_empty) {
+            return Err(format!("the command of `{name}` is empty"));
+        }
+        Ok(Self { name: name.to_owned(), command, directory: String::new(), optimal: true, threads: 1 })
+    }
+
+    /// Splits at spaces, with a shell's quoting and nothing else of a shell.
+    pub(super) fn split(command: &str) -> Result<Vec<String>, String> {
+        shlex::split(command).ok_or_else(|| format!("`{command}` has a quotation mark that is never closed"))
+    }
+}
+
+impl std::str::FromStr for External {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, command) = text.split_once('=').ok_or("write NAME=COMMAND, such as mine=./a.out")?;
+        Self::new(name.trim(), Self::split(command)?)
+    }
+}
+
+/// The `[slurm]` table.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Slurm {
+    /// For `sbatch`.
+    pub(crate) options: Vec<String>,
+    pub(super) array_limit: Option<usize>,
+    pub(super) instances_per_task: Option<usize>,
+}

@@ -1,0 +1,15 @@
+//! The experiment file. `docs/experiments.md` describes every key.
+
+mod origin;
+mod read;
+mod resolved;
+mod value;
+
+pub(super) use origin::Origin;
+pub(super) use resolved::write_resolved;
+
+/// The `format` that this version writes, and the newest that it reads.
+const FORMAT: u64 = 1;
+
+/// What `init` writes.
+pub(crate) const TEMPLATE: &str = include_str!("template.toml");

@@ -1,0 +1,94 @@
+//! Experiments: from a description to a result folder in which every run is accounted for.
+//!
+//! - An [`Experiment`] is what the user asks for. `file` reads and writes it as TOML; `compare` builds one.
+//! - `plan` loads its instances, resolves its strategies and orders the runs.
+//! - `running` gives each run a process of its own and turns whatever happens into a record.
+//! - `results` is the folder: what is on disk, which rows still hold, and which answers are wrong.
+//! - A [`Session`] is one visit to a folder. It does the missing runs here, or has `slurm` submit them.
+//!
+//! `runs.csv` is the only memory of what is done. Rows are appended whole and every other file is replaced
+//! by renaming, so the process may die at any moment.
+
+mod answers;
+pub(crate) mod defaults;
+mod description;
+mod file;
+mod paths;
+mod plan;
+mod results;
+mod running;
+mod session;
+mod slurm;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+pub(crate) use description::{Entrant, Experiment, External, Instances, Limits, SetEntry};
+pub(crate) use file::TEMPLATE;
+pub(crate) use paths::relative;
+pub(crate) use plan::Plan;
+pub(crate) use session::{OnChange, Options, Session, forecast};
+
+use crate::input::InputError;
+use crate::{Catalog, SpecError};
+
+/// Why an experiment can't start or go on.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Error(String);
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// For `map_err`: "cannot `verb` `path`: cause".
+    fn io<'a>(verb: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
+        move |cause| Self(format!("cannot {verb} {}: {cause}", path.display()))
+    }
+
+    fn help(self, help: impl Display) -> Self {
+        Self(format!("{self}\n  help: {help}"))
+    }
+}
+
+impl From<InputError> for Error {
+    fn from(error: InputError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<SpecError> for Error {
+    fn from(error: SpecError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// Does this process's job, if an experiment started it as a worker or as a Slurm task. These are no
+/// commands for users, so they bypass the argument parser, its help and its completions.
+pub(crate) fn serve(catalog: &Catalog) -> Option<Result<()>> {
+    match std::env::args_os().nth(1)?.to_str()? {
+        running::WORKER => Some(running::work(catalog)),
+        slurm::TASK => Some(slurm::do_task(catalog)),
+        _ => None,
+    }
+}
+
+/// The first 64 bits of SHA-256, in hexadecimal.
+fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn file_fingerprint(path: &Path) -> Result<String> {
+    std::fs::read(path).map(fingerprint).map_err(Error::io("read", path))
+}
+
+fn note(message: impl Display) {
+    _ = writeln!(io::stderr(), "note: {message}");
+}
+
+/// "1 run", "2 runs".
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

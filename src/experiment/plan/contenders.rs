@@ -1,0 +1,156 @@
+//! Who runs on what: strategies and other programs, resolved for each domain.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{Group, Plan, Program};
+use crate::catalog::AnyDomain;
+use crate::experiment::{Entrant, Error, Experiment, Result};
+use crate::input::suggest;
+use crate::{Catalog, Spec};
+
+/// A strategy or another program on one domain.
+pub(in crate::experiment) struct Contender<'a> {
+    pub(in crate::experiment) domain: &'a dyn AnyDomain,
+    /// As the `strategy` column has it.
+    pub(in crate::experiment) strategy: String,
+    pub(in crate::experiment) threads: usize,
+    pub(in crate::experiment) optimal: bool,
+    pub(in crate::experiment) kind: Kind,
+}
+
+pub(in crate::experiment) enum Kind {
+    Own,
+    External(Program),
+    /// Only other domains have it.
+    Unsupported(String),
+}
+
+/// A spec that some domain of the catalog takes is `unsupported` on the others. One that none takes is a slip.
+pub(super) fn check_names(
+    catalog: &Catalog,
+    experiment: &Experiment,
+    domains: &[&dyn AnyDomain],
+) -> Result<()> {
+    for Entrant { what: spec, only, origin } in &experiment.strategies {
+        if catalog.domains().any(|domain| domain.resolve(spec).is_ok()) {
+            continue;
+        }
+        // The domain that it is meant for has the best advice.
+        let fit = |domain: &&&dyn AnyDomain| {
+            (
+                !only.iter().any(|name| name == domain.name()),
+                !domain.strategies().iter().any(|offer| offer.name == spec.name()),
+            )
+        };
+        if let Some(Err(error)) = domains.iter().min_by_key(fit).map(|domain| domain.resolve(spec)) {
+            return Err(origin.error(error));
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Contender<'a> {
+    fn own(domain: &'a dyn AnyDomain, spec: &Spec, default_threads: Option<usize>) -> Self {
+        let resolved = domain.resolve(spec).and_then(|resolved| match default_threads {
+            Some(threads) if resolved.spec.get("threads").is_some() && spec.get("threads").is_none() => {
+                domain.resolve(&spec.clone().with("threads", threads))
+            }
+            _ => Ok(resolved),
+        });
+        match resolved {
+            Ok(it) => Self {
+                domain,
+                strategy: it.spec.to_string(),
+                threads: it.threads,
+                optimal: it.optimal,
+                kind: Kind::Own,
+            },
+            Err(error) => Self {
+                domain,
+                strategy: spec.to_string(),
+                threads: 1,
+                optimal: true,
+                kind: Kind::Unsupported(error.to_string()),
+            },
+        }
+    }
+
+    fn external(domain: &'a dyn AnyDomain, program: &Program) -> Self {
+        let external = &program.external;
+        let strategy = Spec::new("external").with("name", &external.name).to_string();
+        Self {
+            domain,
+            strategy,
+            threads: external.threads,
+            optimal: external.optimal,
+            kind: Kind::External(program.clone()),
+        }
+    }
+}
+
+impl Group<'_> {
+    /// What `only` may call it.
+    fn aliases(&self) -> [String; 3] {
+        [self.domain.name().to_owned(), self.set.clone(), format!("{}/{}", self.domain.name(), self.set)]
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn enter_contenders(&mut self, default_threads: Option<usize>) -> Result<()> {
+        let experiment = self.experiment;
+        for entrant in &experiment.strategies {
+            self.enter(entrant, |domain| Contender::own(domain, &entrant.what, default_threads))?;
+        }
+        let mut fingerprints = HashMap::new();
+        for entrant in &experiment.externals {
+            let name = &entrant.what.name;
+            let program = Program::find(&entrant.what, experiment.base())
+                .map_err(|error| entrant.origin.error(error))?;
+            if *fingerprints.entry(name).or_insert_with(|| program.fingerprint.clone()) != program.fingerprint
+            {
+                return Err(entrant.origin.error(format!("two different programs are called `{name}`")));
+            }
+            self.enter(entrant, |domain| Contender::external(domain, &program))?;
+        }
+        match self.groups.iter().find(|group| group.contenders.is_empty()) {
+            Some(idle) => {
+                Err(Error(format!("no strategy runs on the set `{}`", idle.set)).help("check each `only`"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Two ways of writing one strategy make one contender.
+    fn enter<T>(
+        &mut self,
+        entrant: &Entrant<T>,
+        resolve: impl Fn(&'a dyn AnyDomain) -> Contender<'a>,
+    ) -> Result<()> {
+        let known: BTreeSet<String> = self.groups.iter().flat_map(Group::aliases).collect();
+        if let Some(name) = entrant.only.iter().find(|&name| !known.contains(name)) {
+            let hint = suggest(name, known.iter().take(40));
+            return Err(entrant
+                .origin
+                .error(format!("the experiment has no set or domain `{name}`; {hint}")));
+        }
+        let mut by_domain = HashMap::new();
+        for group in &mut self.groups {
+            if !entrant.only.is_empty() && !group.aliases().iter().any(|alias| entrant.only.contains(alias)) {
+                continue;
+            }
+            let number = *by_domain.entry(group.domain.name()).or_insert_with(|| {
+                let new = resolve(group.domain);
+                let is_twin =
+                    |old: &Contender| old.strategy == new.strategy && old.domain.name() == new.domain.name();
+                self.contenders.iter().position(is_twin).unwrap_or_else(|| {
+                    self.contenders.push(new);
+                    self.contenders.len() - 1
+                })
+            });
+            if !group.contenders.contains(&number) {
+                group.contenders.push(number);
+            }
+        }
+        Ok(())
+    }
+}

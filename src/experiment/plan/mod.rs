@@ -1,0 +1,177 @@
+//! The runs of an experiment: which there are, and in which order.
+
+mod contenders;
+mod program;
+mod sets;
+
+use std::collections::{BTreeSet, HashMap};
+
+pub(super) use contenders::{Contender, Kind};
+pub(super) use program::Program;
+pub(super) use sets::{Group, Instance};
+
+use super::{Error, Experiment, Result, fingerprint};
+use crate::Catalog;
+use crate::catalog::MaxCost;
+use crate::generators::Random;
+use crate::record::{Planned, Record};
+
+/// Keeps `runs.csv` within what its reader takes.
+const MAX_RUNS: usize = 2_000_000;
+
+/// An experiment with its instances loaded and its strategies resolved.
+pub(crate) struct Plan<'a> {
+    pub(super) experiment: &'a Experiment,
+    pub(super) groups: Vec<Group<'a>>,
+    pub(super) instances: Vec<Instance>,
+    pub(super) contenders: Vec<Contender<'a>>,
+    /// Instances by domain, set and name.
+    named: HashMap<[String; 3], usize>,
+}
+
+/// One row of `runs.csv`, by its places in the plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Run {
+    pub(super) instance: usize,
+    pub(super) contender: usize,
+    /// From 1.
+    pub(super) repeat: u32,
+}
+
+/// What tells one row from another, whatever the plan: domain, set, instance, strategy and repeat.
+pub(super) type Key = (String, String, String, String, u32);
+
+pub(super) fn key_of(record: &Record) -> Key {
+    let Record { domain, set, instance, strategy, repeat, .. } = record;
+    (domain.clone(), set.clone(), instance.clone(), strategy.clone(), repeat.unwrap_or(1))
+}
+
+impl<'a> Plan<'a> {
+    /// `on_slurm` gives parallel strategies a task's cores by default, not this machine's.
+    pub(crate) fn new(catalog: &'a Catalog, experiment: &'a Experiment, on_slurm: bool) -> Result<Self> {
+        let mut plan = Self {
+            experiment,
+            groups: Vec::new(),
+            instances: Vec::new(),
+            contenders: Vec::new(),
+            named: HashMap::new(),
+        };
+        // Names are checked before any slow generating.
+        let domains = experiment
+            .sets
+            .iter()
+            .map(|set| catalog.find(&set.domain).map_err(|error| set.origin.error(error)));
+        let domains = domains.collect::<Result<Vec<_>>>()?;
+        contenders::check_names(catalog, experiment, &domains)?;
+        let mut seen = sets::Seen::default();
+        for (set, domain) in experiment.sets.iter().zip(domains) {
+            plan.load(set, domain, &mut seen)?;
+        }
+        plan.enter_contenders(on_slurm.then(|| super::slurm::task_cores(experiment)))?;
+        if plan.len() > MAX_RUNS {
+            return Err(Error(format!("the experiment has {} runs, and the most is {MAX_RUNS}", plan.len()))
+                .help("split it into several"));
+        }
+        Ok(plan)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        let pairs: usize =
+            self.groups.iter().map(|group| group.instances.len() * group.contenders.len()).sum();
+        pairs.saturating_mul(self.experiment.repeats as usize)
+    }
+
+    pub(super) fn group(&self, instance: usize) -> &Group<'a> {
+        &self.groups[self.instances[instance].group]
+    }
+
+    /// The instance as a file of its own.
+    pub(super) fn text(&self, instance: usize) -> String {
+        let index = self.instances[instance].index;
+        self.group(instance).cases.text(index..index + 1)
+    }
+
+    pub(super) fn hash(&self, instance: usize) -> &str {
+        self.instances[instance].hash.get_or_init(|| fingerprint(self.text(instance)))
+    }
+
+    /// One repeat of everything, then the next. Within a round the instances are shuffled, and so are the
+    /// strategies on each: drift in the machine then falls on all alike, and least on those compared.
+    pub(super) fn order(&self) -> Vec<Run> {
+        let mut runs = Vec::with_capacity(self.len());
+        for repeat in 1..=self.experiment.repeats {
+            let mut random = Random::new(self.experiment.seed, repeat.into());
+            let mut instances: Vec<usize> = (0..self.instances.len()).collect();
+            random.shuffle(&mut instances);
+            for instance in instances {
+                let first = runs.len();
+                runs.extend(self.group(instance).contenders.iter().map(|&contender| Run {
+                    instance,
+                    contender,
+                    repeat,
+                }));
+                random.shuffle(&mut runs[first..]);
+            }
+        }
+        runs
+    }
+
+    pub(super) fn key(&self, run: Run) -> Key {
+        let group = self.group(run.instance);
+        let (instance, strategy) =
+            (&self.instances[run.instance].name, &self.contenders[run.contender].strategy);
+        (group.domain.name().to_owned(), group.set.clone(), instance.clone(), strategy.clone(), run.repeat)
+    }
+
+    /// The instance that has this row's name, whatever its contents.
+    pub(super) fn instance_of(&self, record: &Record) -> Option<usize> {
+        self.named.get(&[&record.domain, &record.set, &record.instance].map(String::clone)).copied()
+    }
+
+    pub(super) fn run_of(&self, (domain, set, instance, strategy, repeat): Key) -> Option<Run> {
+        let instance = *self.named.get(&[domain, set, instance])?;
+        let mut entered = self.group(instance).contenders.iter().copied();
+        let contender = entered.find(|&contender| self.contenders[contender].strategy == strategy)?;
+        (1..=self.experiment.repeats).contains(&repeat).then_some(Run { instance, contender, repeat })
+    }
+
+    /// The runs that have no row yet, in order.
+    pub(super) fn missing(&self, records: &[Record]) -> Vec<Run> {
+        let done: foldhash::HashSet<Run> =
+            records.iter().filter_map(|record| self.run_of(key_of(record))).collect();
+        self.order().into_iter().filter(|run| !done.contains(run)).collect()
+    }
+
+    /// The bound on cost in force. Another program can't be told one, so it has the statement's.
+    pub(super) fn max_cost(&self, instance: usize, external: bool) -> Option<f64> {
+        match self.experiment.limits.max_cost {
+            MaxCost::None if !external => None,
+            MaxCost::At(cost) if !external => Some(cost),
+            _ => self.group(instance).domain.default_max_cost().map(|cost| cost as f64),
+        }
+    }
+
+    pub(super) fn programs(&self) -> impl Iterator<Item = (&str, &Program)> {
+        self.contenders.iter().filter_map(|contender| match &contender.kind {
+            Kind::External(program) => Some((contender.strategy.as_str(), program)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn params(&self) -> BTreeSet<&String> {
+        self.groups.iter().flat_map(|group| group.params.keys()).collect()
+    }
+
+    pub(super) fn planned(&self) -> Vec<Planned> {
+        let pairs = (0..self.instances.len()).flat_map(|instance| {
+            self.group(instance).contenders.iter().map(move |&contender| Run {
+                instance,
+                contender,
+                repeat: self.experiment.repeats,
+            })
+        });
+        let row =
+            |(domain, set, instance, strategy, repeats)| Planned { domain, set, instance, strategy, repeats };
+        pairs.map(|run| row(self.key(run))).collect()
+    }
+}

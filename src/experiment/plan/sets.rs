@@ -1,0 +1,226 @@
+//! From a `[[set]]` to named instances.
+//!
+//! An instance's name must not change when others are added, or its runs would be done again.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::{OsStr, OsString};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::{MAX_RUNS, Plan};
+use crate::Spec;
+use crate::catalog::{AnyDomain, Cases, Input, Set};
+use crate::experiment::answers::{self, Answer};
+use crate::experiment::{Instances, Result, SetEntry, note, paths};
+use crate::generators::Request;
+use crate::input::{InputError, Source};
+use crate::record::stored_text;
+
+/// The instances of one file, or of one request to a generator. A set has one group or more.
+pub(in crate::experiment) struct Group<'a> {
+    pub(in crate::experiment) domain: &'a dyn AnyDomain,
+    pub(in crate::experiment) set: String,
+    pub(in crate::experiment) cases: Box<dyn Cases + 'a>,
+    /// One for each case.
+    pub(in crate::experiment) answers: Option<Vec<Answer>>,
+    pub(in crate::experiment) params: BTreeMap<String, String>,
+    pub(in crate::experiment) seed: Option<u64>,
+    /// The places in the plan of the cases that were chosen, and of who runs on them.
+    pub(in crate::experiment) instances: Range<usize>,
+    pub(in crate::experiment) contenders: Vec<usize>,
+}
+
+pub(in crate::experiment) struct Instance {
+    pub(super) group: usize,
+    /// Among its group's cases.
+    pub(in crate::experiment) index: usize,
+    pub(in crate::experiment) name: String,
+    /// From an answer file, or else from the instance's own.
+    pub(in crate::experiment) expected: Option<Answer>,
+    pub(super) hash: OnceLock<String>,
+}
+
+/// Which file each stem stands for, by domain and named set.
+#[derive(Default)]
+pub(super) struct Seen(HashMap<(String, Option<String>, String), PathBuf>);
+
+impl Seen {
+    /// The file's stem. If another file has that, enough of its folders come before it to tell them apart.
+    fn stem(&mut self, entry: &SetEntry, set: &Set) -> String {
+        let path = set
+            .path
+            .as_ref()
+            .map_or(set.origin.clone().into(), |path| path.canonicalize().unwrap_or(path.clone()));
+        let mut folders = path.ancestors().skip(1).filter_map(Path::file_name);
+        let mut stem = Some(stored_text(&set.name)).filter(|stem| !stem.is_empty()).unwrap_or("_".to_owned());
+        while *self
+            .0
+            .entry((entry.domain.clone(), entry.name.clone(), stem.clone()))
+            .or_insert_with(|| path.clone())
+            != path
+        {
+            stem = stored_text(&format!("{}/{stem}", folders.next().unwrap_or("builtin".as_ref()).display()));
+        }
+        stem
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn load(
+        &mut self,
+        entry: &SetEntry,
+        domain: &'a dyn AnyDomain,
+        seen: &mut Seen,
+    ) -> Result<()> {
+        let before = self.instances.len();
+        let points = entry.options.points();
+        for point in &points {
+            let options = entry.options.at(point);
+            let prefix: String = point.iter().map(|(key, value)| format!("{key}={value}/")).collect();
+            let columns = point.iter().map(|(key, value)| (key.to_lowercase(), stored_text(value)));
+            let params: BTreeMap<_, _> = entry.params.clone().into_iter().chain(columns).collect();
+            let group = |set, cases, answers, seed| Group {
+                domain,
+                set,
+                cases,
+                answers,
+                seed,
+                params: params.clone(),
+                instances: 0..0,
+                contenders: Vec::new(),
+            };
+            match &entry.instances {
+                Instances::Generated { seeds, count } => {
+                    if before + points.len() * seeds.len() * count > MAX_RUNS {
+                        return Err(entry.origin.error(format!("this makes over {MAX_RUNS} instances")));
+                    }
+                    for &seed in seeds {
+                        let request = Request { seed, count: *count, parameters: options.clone() };
+                        let cases = domain.generate(&request).map_err(|error| entry.origin.error(error))?;
+                        let set = entry.name.clone().unwrap_or("generated".to_owned());
+                        self.add(entry, group(set, cases, None, Some(seed)), &format!("{prefix}s{seed}/"))?;
+                    }
+                }
+                Instances::Files { inputs, seed } => {
+                    for (set, alone) in self.read(entry, domain, inputs, options)? {
+                        let answers = read_answers(&set)?;
+                        let (name, prefix) = match &entry.name {
+                            Some(name) if alone => (name.clone(), prefix.clone()),
+                            Some(name) => (name.clone(), format!("{prefix}{}/", seen.stem(entry, &set))),
+                            None => (seen.stem(entry, &set), prefix.clone()),
+                        };
+                        self.add(entry, group(name, set.cases, answers, *seed), &prefix)?;
+                    }
+                }
+            }
+        }
+        if !entry.cases.is_empty() && self.instances.len() == before {
+            return Err(entry.origin.error("`cases` chooses nothing; positions count from 1"));
+        }
+        Ok(())
+    }
+
+    /// Each file, and whether it is all that the entry could ever name.
+    fn read(
+        &self,
+        entry: &SetEntry,
+        domain: &'a dyn AnyDomain,
+        words: &[OsString],
+        options: BTreeMap<String, String>,
+    ) -> Result<Vec<(Set<'a>, bool)>> {
+        let base = self.experiment.base();
+        let options =
+            options.iter().fold(Spec::new(domain.name()), |spec, (key, value)| match key.as_str() {
+                "map" => spec.with(key, base.join(value).display()),
+                _ => spec.with(key, value),
+            });
+        domain.offer().resolve(&options).map_err(|error| entry.origin.error(error))?;
+        let mut sets = Vec::new();
+        for word in words {
+            let is_pattern = paths::is_pattern(base, word);
+            for input in inputs(base, word, is_pattern).map_err(|cause| entry.origin.error(cause))? {
+                let is_folder = matches!(&input, Input::Path(path) if path.is_dir());
+                let is_there = !matches!(&input, Input::Path(path) if !path.exists())
+                    && !matches!(input, Input::Builtin(_));
+                let read = input.read(domain, &options).map_err(|error| match &self.experiment.file {
+                    Some(_) if !is_there => {
+                        entry.origin.error(format!("cannot use `{}`; {error}", word.display()))
+                    }
+                    _ => error.into(),
+                })?;
+                read.iter().flat_map(|set| set.cases.notes()).for_each(note);
+                sets.extend(read.into_iter().map(|set| (set, words.len() == 1 && !is_pattern && !is_folder)));
+            }
+        }
+        Ok(sets)
+    }
+
+    /// Adds the chosen cases. One that is in the plan already, by name and contents, is left out.
+    fn add(&mut self, entry: &SetEntry, mut group: Group<'a>, prefix: &str) -> Result<()> {
+        let is_chosen = |&index: &usize| {
+            entry.cases.is_empty()
+                || entry.cases.iter().any(|span| (span.low..=span.high).contains(&(index as u64 + 1)))
+        };
+        let chosen: Vec<usize> = (0..group.cases.len()).filter(is_chosen).step_by(entry.every).collect();
+        if let Some(names) = entry.names.as_ref().filter(|names| names.len() != chosen.len()) {
+            return Err(entry.origin.error(format!(
+                "`names` has {} names for {} cases",
+                names.len(),
+                chosen.len()
+            )));
+        }
+        let first = self.instances.len();
+        for (place, index) in chosen.into_iter().enumerate() {
+            let mut name = entry.names.as_ref().map_or_else(
+                || stored_text(&format!("{prefix}{}", group.cases.name(index))),
+                |names| names[place].clone(),
+            );
+            let key = |name: &str| [group.domain.name(), &group.set, name].map(str::to_owned);
+            match self.named.get(&key(&name)) {
+                Some(&twin) if twin >= first => name = format!("{name}#{}", index + 1),
+                Some(&twin) if self.text(twin) == group.cases.text(index..index + 1) => continue,
+                Some(_) => {
+                    let clash = format!(
+                        "two different instances of {} are called {}/{name}",
+                        group.domain.name(),
+                        group.set
+                    );
+                    return Err(entry.origin.error(clash).help("give each [[set]] a `name` of its own"));
+                }
+                None => {}
+            }
+            self.named.insert(key(&name), self.instances.len());
+            let stated = group.cases.info(index).expected.map(|(cost, _)| (cost >= 0.0).then_some(cost));
+            let expected = group.answers.as_ref().map(|answers| answers[index]).or(stated);
+            self.instances.push(Instance {
+                group: self.groups.len(),
+                index,
+                name,
+                expected,
+                hash: OnceLock::new(),
+            });
+        }
+        group.instances = first..self.instances.len();
+        if !group.instances.is_empty() {
+            self.groups.push(group);
+        }
+        Ok(())
+    }
+}
+
+fn inputs(base: &Path, word: &OsStr, is_pattern: bool) -> Result<Vec<Input>, String> {
+    Ok(match Input::from(word) {
+        Input::Path(_) if is_pattern => {
+            paths::matches(base, &word.to_string_lossy())?.into_iter().map(Input::Path).collect()
+        }
+        Input::Path(path) => vec![Input::Path(base.join(path))],
+        other => vec![other],
+    })
+}
+
+fn read_answers(set: &Set) -> Result<Option<Vec<Answer>>, InputError> {
+    let file = set.path.as_deref().and_then(answers::file_beside).map(Source::open).transpose()?;
+    let source = file.or(set.answers.map(|text| Source::new(&set.origin, text)));
+    source.map(|source| answers::read(&source, set.cases.len())).transpose()
+}
