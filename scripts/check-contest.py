@@ -10,6 +10,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from cube_cases import all_cube_cases
+
 LAYERED = ["bfs", "bfs:store=dense", "par-bfs:threads=2", "par-bfs:store=dense,threads=3"]
 TWO_ENDED = ["bibfs", "bibfs:store=dense", "par-bibfs:threads=3", "par-bibfs:store=dense,threads=2"]
 STRATEGIES = {
@@ -69,15 +71,6 @@ class Checker:
             wanted = {row["rolls"]: int(row["instances"]) for row in csv.DictReader(file)}
         got = collections.Counter(self.run("solve", "cubes", "--max-cost", "none", text=all_cube_cases()))
         self.expect("the costs of all cubes cases", dict(got), wanted)
-
-
-def all_cube_cases() -> str:
-    """All 531,441 cases: 9 starts, 9 empty cells and 3^8 colourings."""
-    patterns = []
-    for empty, colours in itertools.product(range(9), itertools.product("WRB", repeat=8)):
-        cells = [*colours[:empty], "E", *colours[empty:]]
-        patterns.append("".join(" ".join(cells[row : row + 3]) + "\n" for row in (0, 3, 6)))
-    return "".join(f"{x} {y}\n{rows}" for y in (1, 2, 3) for x in (1, 2, 3) for rows in patterns) + "0 0\n"
 
 
 def main() -> int:

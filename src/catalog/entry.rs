@@ -63,6 +63,16 @@ pub(crate) struct Resolved {
     pub(crate) enumerates: bool,
 }
 
+impl Resolved {
+    pub(crate) fn check_enumerates(&self) -> Result<(), SpecError> {
+        if self.enumerates {
+            return Ok(());
+        }
+        let name = self.spec.name();
+        Err(SpecError::new(format!("`{name}` can't count layers; use bfs, par-bfs or, for ghosts, bit-bfs")))
+    }
+}
+
 type Prepare<D> = dyn for<'a> Fn(&'a D, &Spec, Choice<D>, &'a [<D as Domain>::Instance]) -> Result<Solver<'a, D>, SpecError>
     + Send
     + Sync;

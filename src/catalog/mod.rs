@@ -12,6 +12,7 @@ mod entry;
 mod generating;
 mod inputs;
 mod picturing;
+mod searching;
 mod steering;
 mod strategies;
 

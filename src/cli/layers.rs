@@ -33,12 +33,7 @@ impl Layers {
         let chosen = self.strategy.as_ref().filter(|spec| spec.name() != "auto");
         let strategy = domain.resolve(chosen.unwrap_or(&Spec::new("bfs").with("store", "dense")))?;
         let fallback = domain.resolve(&Spec::new("bfs"))?;
-        if !strategy.enumerates {
-            let name = strategy.spec.name();
-            return Err(Failure::Usage(format!(
-                "`{name}` can't count layers; use bfs, par-bfs or, for ghosts, bit-bfs"
-            )));
-        }
+        strategy.check_enumerates()?;
         let sets = self.input.read(domain)?;
         let bounds = Bounds { limits: self.limits.limits(), enumerate: true, ..Bounds::default() };
 

@@ -4,6 +4,8 @@
 //! along y. A move rolls a neighbour into the empty cell. Only top colours count, so the goal is a set
 //! of 256 states.
 
+mod auto;
+mod ball;
 mod board;
 mod drawing;
 mod format;
@@ -11,14 +13,16 @@ mod heuristics;
 mod packed;
 mod rules;
 mod space;
+mod symmetry;
 
+pub(crate) use auto::kernels;
 pub use board::{Board, Colour, Cube, Puzzle};
 
-use super::{Choice, Domain, Drawing, HeuristicOffer, Kernel, ModelVisitor, Reading, search_instance};
+use super::{Domain, Drawing, HeuristicOffer, ModelVisitor, Reading};
 use crate::Offer;
 use crate::input::{InputError, Source};
 use crate::problem::Cost;
-use crate::search::{BiBfs, Stop};
+use crate::search::Stop;
 use space::Space;
 
 /// The `cubes` domain.
@@ -68,15 +72,4 @@ impl Domain for Cubes {
     fn default_max_cost(&self) -> Option<Cost> {
         Some(30)
     }
-}
-
-/// The strategies that only cubes have.
-pub(crate) fn kernels() -> Vec<Kernel<Cubes>> {
-    vec![Kernel {
-        offer: Offer::new("auto", "bidirectional BFS"),
-        enumerates: false,
-        prepare: |_, _| {
-            Ok(Box::new(|puzzle, run| search_instance(&Cubes, puzzle, &BiBfs::new(), &Choice::Zero, run)))
-        },
-    }]
 }

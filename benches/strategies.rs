@@ -1,0 +1,134 @@
+//! Each strategy on ghosts and cubes, beside the pathfinding crate.
+//!
+//! The peer is registered as a strategy, so it searches the same packed states with the same successor
+//! function and heuristic. Its successors go through one reused buffer, so it allocates nothing per node
+//! either. Its A* breaks ties toward the higher g, as ours does by default.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use pathfinding::NodeRefs;
+use pathfinding::prelude::{astar, bfs, bfs_bidirectional, bfs_reach};
+use statelab::domains::{Domain, cubes::Cubes, ghosts::Ghosts, read_instances};
+use statelab::input::Source;
+use statelab::problem::{Cost, Direction, GoalSet, Heuristic, Problem};
+use statelab::search::{Found, Guide, Limits, Plan, Report, Run, Strategy};
+use statelab::{Catalog, Offer};
+
+#[derive(Clone, Copy)]
+enum Peer {
+    Enumerate,
+    Bfs,
+    BiBfs,
+    AStar,
+}
+
+impl Strategy for Peer {
+    fn search<P: Problem>(&self, problem: &P, guide: &impl Guide<P>, run: &mut Run<'_>) -> Found<P::Key> {
+        let start = problem.start();
+        let buffer = [(); 125].map(|()| Cell::new(start));
+        let successors = |&key: &P::Key| {
+            let mut count = 0;
+            problem.successors(key, |next, _| {
+                buffer[count].set(next);
+                count += 1;
+            });
+            buffer[..count].iter().map(Cell::get)
+        };
+        let is_goal = |&key: &P::Key| problem.is_goal(key);
+        let states = match self {
+            Self::Enumerate => {
+                run.note_stored(bfs_reach(start, successors).count() as u64);
+                None
+            }
+            Self::Bfs => bfs(&start, successors, is_goal),
+            Self::BiBfs => {
+                let goals = problem.as_goal_set().expect("both domains list their goals").goals();
+                bfs_bidirectional(&start, goals.iter().collect::<NodeRefs<_>>(), successors, successors)
+            }
+            Self::AStar => {
+                let heuristic = run.heuristic(problem, guide, Direction::Forward)?;
+                let moves = |key: &P::Key| successors(key).map(|next| (next, 1_u32));
+                astar(&start, moves, |&key| heuristic.estimate(key) as u32, is_goal).map(|(states, _)| states)
+            }
+        };
+        Ok(states.map(|states| {
+            let cost = states.len() as Cost - 1;
+            Plan::new(states, cost)
+        }))
+    }
+}
+
+fn catalog() -> Catalog {
+    let offer =
+        Offer::new("pathfinding", "").choice("with", &["reach", "bfs", "bibfs", "astar"], "").informed();
+    let build = |spec: &statelab::Spec| {
+        Ok(match spec.get("with") {
+            Some("bfs") => Peer::Bfs,
+            Some("bibfs") => Peer::BiBfs,
+            Some("astar") => Peer::AStar,
+            _ => Peer::Enumerate,
+        })
+    };
+    Catalog::new().strategy_for::<Ghosts, _>(offer.clone(), build).strategy_for::<Cubes, _>(offer, build)
+}
+
+/// Times each of `strategies`, and checks that every run gives the first one's answer.
+fn compare<S>(criterion: &mut Criterion, name: &str, strategies: &[&str], run: impl Fn(&str) -> Report<S>) {
+    let mut group = criterion.benchmark_group(name);
+    group.sampling_mode(SamplingMode::Flat).sample_size(10);
+    group.warm_up_time(Duration::from_millis(1)).measurement_time(Duration::from_secs(1));
+    let mut first = None;
+    for &strategy in strategies {
+        let answer = |report: Report<S>| report.plan().map_or(report.counters.stored, |plan| plan.cost);
+        group.bench_function(strategy, |bencher| {
+            bencher.iter(|| {
+                let answer = answer(run(strategy));
+                assert_eq!(*first.get_or_insert(answer), answer);
+            });
+        });
+    }
+    group.finish();
+}
+
+fn domain<D: Domain>(criterion: &mut Criterion, name: &str, instance: &D::Instance, own: &[&str]) {
+    let (catalog, limits) = (catalog(), Limits::default());
+    let search = |strategy: &str| catalog.search::<D>(instance, strategy, limits).unwrap();
+    let enumerate = |strategy: &str| match strategy {
+        "pathfinding" => search(strategy),
+        _ => catalog.layers::<D>(instance, strategy, limits).unwrap(),
+    };
+    let layered = [
+        "bfs:store=hash",
+        "bfs:store=dense",
+        "par-bfs:store=dashmap,threads=2",
+        "par-bfs:store=dense,threads=2",
+    ];
+    let two_ended =
+        ["pathfinding:with=bibfs", "bibfs:store=hash", "bibfs:store=dense", "par-bibfs:threads=2"];
+    compare(
+        criterion,
+        &format!("{name}-enumerate"),
+        &[&["pathfinding"], &layered[..], own].concat(),
+        enumerate,
+    );
+    compare(criterion, &format!("{name}-bfs"), &[&["pathfinding:with=bfs"], &layered[..]].concat(), search);
+    compare(criterion, &format!("{name}-bibfs"), &[&two_ended[..], own, &["auto"]].concat(), search);
+    compare(criterion, &format!("{name}-astar"), &["pathfinding:with=astar", "astar", "mm", "bae"], search);
+}
+
+fn strategies(criterion: &mut Criterion) {
+    let mazes = Source::new("sample", include_str!("../generators/sets/ghosts-sample.in"));
+    domain::<Ghosts>(
+        criterion,
+        "ghosts",
+        &read_instances(&Ghosts, &mazes).unwrap()[2],
+        &["bit-bfs:threads=1"],
+    );
+    let puzzles = Source::new("sample", include_str!("../generators/sets/cubes-sample.in"));
+    domain::<Cubes>(criterion, "cubes", &read_instances(&Cubes, &puzzles).unwrap()[4], &[]);
+}
+
+criterion_group!(benches, strategies);
+criterion_main!(benches);

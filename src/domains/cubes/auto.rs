@@ -1,0 +1,206 @@
+//! `auto` for cubes: a bidirectional search whose forward half is shared by a whole batch.
+//!
+//! Up to symmetry there are three starts, so three [`Ball`]s serve every case, each as large as its cases
+//! make worthwhile. A goal outside the ball is joined to it by iterative deepening. Cycles of rolls are
+//! long, so that search loses little by keeping no table.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::ball::Ball;
+use super::packed::{self, CUBE_TURNS, Packed};
+use super::symmetry::{CANONICAL_STARTS, Symmetry};
+use super::{Board, Cubes, Puzzle};
+use crate::Offer;
+use crate::domains::Kernel;
+use crate::problem::Cost;
+use crate::search::{Budget, Found, Plan, Run, Stop};
+
+/// The strategies that only cubes have.
+pub(crate) fn kernels() -> Vec<Kernel<Cubes>> {
+    vec![Kernel {
+        offer: Offer::new("auto", "from both ends; cases with like starts share the forward half"),
+        enumerates: false,
+        prepare: |_, puzzles| {
+            let batch = Batch::new(puzzles);
+            Ok(Box::new(move |puzzle, run| batch.solve(puzzle, run)))
+        },
+    }]
+}
+
+struct Batch<'a> {
+    puzzles: &'a [Puzzle],
+    /// By start.
+    symmetries: [Symmetry; 9],
+    classes: [Class; 3],
+}
+
+#[derive(Default)]
+struct Class {
+    /// Whether some case needs its ball, and no thread has begun it.
+    awaits_builder: AtomicBool,
+    /// `None` if it didn't fit in the memory of the run that tried.
+    ball: OnceLock<Option<Ball>>,
+}
+
+impl<'a> Batch<'a> {
+    fn new(puzzles: &'a [Puzzle]) -> Self {
+        let batch =
+            Self { puzzles, symmetries: std::array::from_fn(Symmetry::of), classes: Default::default() };
+        for puzzle in puzzles {
+            batch.classes[batch.symmetries[puzzle.start()].class].awaits_builder.store(true, Relaxed);
+        }
+        batch
+    }
+
+    fn grow(&self, class: usize, budget: &Budget) -> Result<Ball, Stop> {
+        let patterns = self.puzzles.iter().filter_map(|puzzle| {
+            let symmetry = &self.symmetries[puzzle.start()];
+            (symmetry.class == class).then(|| symmetry.pattern(puzzle))
+        });
+        Ball::grow(packed::fresh(CANONICAL_STARTS[class]), patterns.collect(), budget)
+    }
+
+    fn shared_ball(&self, class: usize, budget: &Budget) -> Option<&Ball> {
+        let ball = |class: usize| self.classes[class].ball.get_or_init(|| self.grow(class, budget).ok());
+        // Rather than wait for another thread's ball, grow one that a later case will need.
+        for other in [class, 0, 1, 2] {
+            if self.classes[class].ball.get().is_none()
+                && self.classes[other].awaits_builder.swap(false, Relaxed)
+            {
+                ball(other);
+            }
+        }
+        ball(class).as_ref()
+    }
+
+    fn solve(&self, puzzle: &Puzzle, run: &mut Run<'_>) -> Found<Board> {
+        let symmetry = &self.symmetries[puzzle.start()];
+        let ball = match self.shared_ball(symmetry.class, run.budget()) {
+            Some(ball) => ball,
+            None => &self.grow(symmetry.class, run.budget())?,
+        };
+        // Every case counts the whole ball, so that its counters don't depend on which thread grew it.
+        run.counters = ball.counters;
+        let mut path = Vec::with_capacity(40);
+        let pattern = symmetry.pattern(puzzle);
+        match ball.nearest(pattern) {
+            Some(goal) => path.push(goal),
+            None => approach(ball, pattern, &mut path, run)?,
+        }
+        ball.lead_home(&mut path);
+        Ok(Some(Plan::of_unit_moves(path.into_iter().rev().map(|board| symmetry.restore(board)).collect())))
+    }
+}
+
+/// Fills `path` with a shortest way into the ball from a board that shows `pattern`.
+fn approach(ball: &Ball, pattern: Packed, path: &mut Vec<Packed>, run: &mut Run<'_>) -> Result<(), Stop> {
+    let goals: Vec<Packed> = reachable_goals(ball.start, pattern).collect();
+    // Each roll takes the empty cell to the other colour of a chessboard, so the cost's parity is known.
+    let parity = Cost::from(packed::empty_cell(ball.start) + packed::empty_cell(pattern));
+    let mut rolls = 2 - (ball.radius + parity) % 2;
+    // Every pattern can be reached from every start, so this ends.
+    while ball.radius + rolls <= run.budget().max_cost() {
+        for &goal in &goals {
+            if descend(ball, goal, goal, rolls, path, run)? {
+                path.push(goal);
+                path.reverse();
+                return Ok(());
+            }
+        }
+        rolls += 2;
+    }
+    Err(Stop::OverBound)
+}
+
+/// Whether `rolls` more lead from `board` into the ball. If so, `path` gets the boards after it, last first.
+fn descend(
+    ball: &Ball,
+    board: Packed,
+    previous: Packed,
+    rolls: Cost,
+    path: &mut Vec<Packed>,
+    run: &mut Run<'_>,
+) -> Result<bool, Stop> {
+    run.count_expanded()?;
+    let (mut successors, mut count) = ([0; 5], 0);
+    packed::rolls(board, &CUBE_TURNS, |next| {
+        successors[count] = next;
+        count += usize::from(next != previous);
+    });
+    run.count_generated(count as u64);
+    for &next in &successors[..count] {
+        if if rolls == 1 { ball.contains(next) } else { descend(ball, next, board, rolls - 1, path, run)? } {
+            path.push(next);
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Of the 256 boards that show `pattern`, the 56 or 70 that `start` can reach. A roll twists a cube and
+/// changes its cell's colour on a chessboard, so twist and cell tell on which colour the cube began.
+fn reachable_goals(start: Packed, pattern: Packed) -> impl Iterator<Item = Packed> {
+    let on_odd_cells = |board: Packed| {
+        let before_empty = (1 << packed::empty_cell(board)) - 1;
+        0b1010_1010 & before_empty | 0b0101_0101 & !before_empty
+    };
+    let (began_odd, now_odd): (u32, u32) = (on_odd_cells(start), on_odd_cells(pattern));
+    (0..256)
+        .filter(move |twists| (twists ^ now_odd).count_ones() == began_odd.count_ones())
+        .map(move |twists| pattern | packed::twists(twists))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Batch, Cubes, Puzzle};
+    use crate::domains::cubes::Colour;
+    use crate::domains::{Choice, replay, search_instance};
+    use crate::search::{Aim, BiBfs, Budget, Limits, Outcome, Run, Stop, mix};
+
+    fn puzzle(seed: u64) -> Puzzle {
+        let mut pattern = std::array::from_fn(|cell| {
+            // Mostly white, which keeps the costs within reach of an unoptimised build.
+            Some(Colour::ALL[(mix(seed * 9 + cell as u64) % 7).saturating_sub(4) as usize])
+        });
+        pattern[(mix(!seed) % 9) as usize] = None;
+        Puzzle::new(seed as usize % 9, pattern)
+    }
+
+    #[test]
+    fn it_agrees_with_plain_bidirectional_search_from_every_start() {
+        let puzzles: Vec<Puzzle> = (0..27).map(puzzle).collect();
+        let (batch, budget) = (Batch::new(&puzzles), Budget::new(Limits::default()));
+        let mut outside_the_ball = 0;
+        for puzzle in &puzzles {
+            let plain =
+                |run: &mut Run<'_>| search_instance(&Cubes, puzzle, &BiBfs::new(), &Choice::Zero, run);
+            let best = Run::measure(&budget, Aim::Plan, plain).plan().unwrap().cost;
+            let report = Run::measure(&budget, Aim::Plan, |run| batch.solve(puzzle, run));
+            assert_eq!(replay(&Cubes, puzzle, &report.plan().unwrap().states), Ok(best));
+
+            let class = batch.symmetries[puzzle.start()].class;
+            outside_the_ball += usize::from(best > batch.shared_ball(class, &budget).unwrap().radius);
+            let tight = Budget::new(Limits::default().max_cost(best.saturating_sub(1)));
+            let outcome = Run::measure(&tight, Aim::Plan, |run| batch.solve(puzzle, run)).outcome;
+            assert_eq!(matches!(outcome, Outcome::Stopped(Stop::OverBound)), best > 0);
+        }
+        assert!(outside_the_ball >= 3, "only {outside_the_ball} cases tested the backward half");
+    }
+
+    #[test]
+    fn it_obeys_limits() {
+        let mut pattern = [Some(Colour::Blue); 9];
+        pattern[8] = None;
+        let puzzles = [Puzzle::new(0, pattern)];
+        for (limits, stop) in [
+            (Limits::default().nodes(500), Stop::NodeLimit),
+            (Limits::default().memory(1 << 20), Stop::MemoryLimit),
+        ] {
+            let batch = Batch::new(&puzzles);
+            let report = Run::measure(&Budget::new(limits), Aim::Plan, |run| batch.solve(&puzzles[0], run));
+            assert_eq!(report.outcome, Outcome::Stopped(stop));
+            assert!(report.counters.expanded <= 500);
+        }
+    }
+}
