@@ -7,8 +7,8 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::ball::Ball;
-use super::packed::{self, CUBE_TURNS, Packed};
+use super::ball::{Ball, MAX_TWISTS, reachable_twists};
+use super::packed::{self, Packed};
 use super::symmetry::{CANONICAL_STARTS, Symmetry};
 use super::{Board, Cubes, Puzzle};
 use crate::Offer;
@@ -95,60 +95,47 @@ impl<'a> Batch<'a> {
 
 /// Fills `path` with a shortest way into the ball from a board that shows `pattern`.
 fn approach(ball: &Ball, pattern: Packed, path: &mut Vec<Packed>, run: &mut Run<'_>) -> Result<(), Stop> {
-    let goals: Vec<Packed> = reachable_goals(ball.start, pattern).collect();
+    let goals: Vec<Packed> = reachable_twists(ball.start, pattern).map(|twists| pattern | twists).collect();
     // Each roll takes the empty cell to the other colour of a chessboard, so the cost's parity is known.
     let parity = Cost::from(packed::empty_cell(ball.start) + packed::empty_cell(pattern));
     let mut rolls = 2 - (ball.radius + parity) % 2;
     // Every pattern can be reached from every start, so this ends.
     while ball.radius + rolls <= run.budget().max_cost() {
-        for &goal in &goals {
-            if descend(ball, goal, goal, rolls, path, run)? {
-                path.push(goal);
-                path.reverse();
-                return Ok(());
-            }
+        if descend(ball, &goals, None, rolls, path, run)?.is_some() {
+            path.reverse();
+            return Ok(());
         }
         rolls += 2;
     }
     Err(Stop::OverBound)
 }
 
-/// Whether `rolls` more lead from `board` into the ball. If so, `path` gets the boards after it, last first.
+/// Which of `boards` gets into the ball in this many rolls, if one does; `path` then gets its way, last
+/// board first. They have one empty cell, and roll in step, so that no branch depends on a board.
 fn descend(
     ball: &Ball,
-    board: Packed,
-    previous: Packed,
+    boards: &[Packed],
+    last_empty: Option<u32>,
     rolls: Cost,
     path: &mut Vec<Packed>,
     run: &mut Run<'_>,
-) -> Result<bool, Stop> {
-    run.count_expanded()?;
-    let (mut successors, mut count) = ([0; 5], 0);
-    packed::rolls(board, &CUBE_TURNS, |next| {
-        successors[count] = next;
-        count += usize::from(next != previous);
-    });
-    run.count_generated(count as u64);
-    for &next in &successors[..count] {
-        if if rolls == 1 { ball.contains(next) } else { descend(ball, next, board, rolls - 1, path, run)? } {
-            path.push(next);
-            return Ok(true);
+) -> Result<Option<usize>, Stop> {
+    let mut found = None;
+    if rolls == 0 {
+        found = boards.iter().position(|&board| ball.contains(board));
+    } else {
+        run.admit_layer(boards.len() as u64)?;
+        run.counters.expanded += boards.len() as u64;
+        let (mut rolled, empty) = ([[0; MAX_TWISTS]; 4], packed::empty_cell(boards[0]));
+        for next in packed::roll_all(boards, &mut rolled) {
+            if found.is_none() && Some(packed::empty_cell(next[0])) != last_empty {
+                run.count_generated(next.len() as u64);
+                found = descend(ball, next, Some(empty), rolls - 1, path, run)?;
+            }
         }
     }
-    Ok(false)
-}
-
-/// Of the 256 boards that show `pattern`, the 56 or 70 that `start` can reach. A roll twists a cube and
-/// changes its cell's colour on a chessboard, so twist and cell tell on which colour the cube began.
-fn reachable_goals(start: Packed, pattern: Packed) -> impl Iterator<Item = Packed> {
-    let on_odd_cells = |board: Packed| {
-        let before_empty = (1 << packed::empty_cell(board)) - 1;
-        0b1010_1010 & before_empty | 0b0101_0101 & !before_empty
-    };
-    let (began_odd, now_odd): (u32, u32) = (on_odd_cells(start), on_odd_cells(pattern));
-    (0..256)
-        .filter(move |twists| (twists ^ now_odd).count_ones() == began_odd.count_ones())
-        .map(move |twists| pattern | packed::twists(twists))
+    path.extend(found.map(|index| boards[index]));
+    Ok(found)
 }
 
 #[cfg(test)]
@@ -195,7 +182,7 @@ mod tests {
         let puzzles = [Puzzle::new(0, pattern)];
         for (limits, stop) in [
             (Limits::default().nodes(500), Stop::NodeLimit),
-            (Limits::default().memory(1 << 20), Stop::MemoryLimit),
+            (Limits::default().memory(1 << 19), Stop::MemoryLimit),
         ] {
             let batch = Batch::new(&puzzles);
             let report = Run::measure(&Budget::new(limits), Aim::Plan, |run| batch.solve(&puzzles[0], run));

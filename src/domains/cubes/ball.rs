@@ -1,11 +1,15 @@
 //! All boards within some number of rolls of one start: the forward half of a search, for many goals.
 
-use super::packed::{self, CUBE_TURNS, PATTERN_BITS, Packed, RANKS};
+use std::hint::select_unpredictable;
+
+use super::packed::{self, CUBE_TURNS, Packed};
 use crate::problem::Cost;
-use crate::search::{Budget, Buffer, Counters, Stop};
+use crate::search::{Budget, Buffer, Counters, Stop, TryPush};
 
 /// Empty cells times the top colours of eight cubes.
-const PATTERNS: u64 = 9 * 3_u64.pow(8);
+const PATTERNS: usize = 9 * 3_usize.pow(8);
+/// The most boards with one pattern that one start can reach.
+pub(super) const MAX_TWISTS: usize = 70;
 
 /// A layer is worth expanding if it is narrower than this, plus the next for each goal still outside.
 const WIDTH_FOR_ONE_GOAL: usize = 16_000;
@@ -15,16 +19,40 @@ pub(super) struct Ball {
     pub(super) start: Packed,
     pub(super) radius: Cost,
     pub(super) counters: Counters,
-    /// Two bits for each rank: 0 outside the ball, else 1 plus the depth modulo 3.
+    /// By the empty cell and [`twist_byte`]: the number of these twists among the reachable ones.
+    twist_numbers: Box<[[u8; 256]; 16]>,
+    /// Two bits for each reachable board: 0 outside the ball, else 1 plus the depth modulo 3.
     labels: Buffer<u8>,
     /// For each pattern, one more than a nearest board that shows it; 0 if none is inside.
     nearest: Buffer<Packed>,
 }
 
+#[inline(always)]
 fn pattern_number(board: Packed) -> usize {
     let tops = board & 0o17_0000_0000 | (board & 0o6666_6666) >> 1;
     packed::in_base::<3>(tops) as usize
 }
+
+/// The eight twists, shuffled. They are three bits apart, so no two fall on one bit of a byte.
+#[inline(always)]
+fn twist_byte(board: Packed) -> usize {
+    let twists = board & 0o1111_1111;
+    usize::from((twists | twists >> 8 | twists >> 16) as u8)
+}
+
+/// Of the 256 ways to twist the cubes of `board`, the 56 or 70 that `start` can reach. A roll twists a cube
+/// and changes its cell's colour on a chessboard, so twist and cell tell on which colour the cube began.
+pub(super) fn reachable_twists(start: Packed, board: Packed) -> impl Iterator<Item = Packed> {
+    let on_odd_cells = |board: Packed| -> u32 {
+        let before_empty = (1 << packed::empty_cell(board)) - 1;
+        0b1010_1010 & before_empty | 0b0101_0101 & !before_empty
+    };
+    let (began_odd, now_odd) = (on_odd_cells(start).count_ones(), on_odd_cells(board));
+    (0..256).filter(move |twists| (twists ^ now_odd).count_ones() == began_odd).map(packed::twists)
+}
+
+/// The boards of one depth, by their empty cell.
+type Layer = [Buffer<Packed>; 9];
 
 impl Ball {
     /// Grows a ball for as long as that is cheaper than searching backward from the `patterns` outside it.
@@ -34,26 +62,29 @@ impl Ball {
         let mut ball = Self {
             start,
             radius: 0,
-            counters: Counters { stored: 1, ..Counters::default() },
-            labels: memory.zeroed(u64::from(RANKS).div_ceil(4))?,
-            nearest: memory.zeroed(PATTERNS)?,
+            counters: Counters::default(),
+            twist_numbers: Box::new([[0; 256]; 16]),
+            labels: memory.zeroed((PATTERNS * MAX_TWISTS).div_ceil(4) as u64)?,
+            nearest: memory.zeroed(PATTERNS as u64)?,
         };
-        let (mut layer, mut next) = (memory.buffer(), memory.buffer());
-        layer.try_reserve(1)?;
-        layer.push(start);
+        for (empty, numbers) in ball.twist_numbers[..9].iter_mut().enumerate() {
+            for (twists, number) in reachable_twists(start, packed::fresh(empty)).zip(0..) {
+                numbers[twist_byte(twists)] = number;
+            }
+        }
+        let [mut layer, mut next]: [Layer; 2] = [(); 2].map(|()| std::array::from_fn(|_| memory.buffer()));
+        layer[packed::empty_cell(start) as usize].try_push(start)?;
         ball.enter(start, 1);
         loop {
-            for &board in &layer {
-                let nearest = &mut ball.nearest[pattern_number(board)];
-                *nearest = if *nearest == 0 { board + 1 } else { *nearest };
-            }
+            let width: usize = layer.iter().map(Buffer::len).sum();
+            ball.counters.stored += width as u64;
             patterns.retain(|&pattern| ball.nearest(pattern).is_none());
             let is_worthwhile =
-                !patterns.is_empty() && layer.len() < WIDTH_FOR_ONE_GOAL + WIDTH_PER_GOAL * patterns.len();
+                !patterns.is_empty() && width < WIDTH_FOR_ONE_GOAL + WIDTH_PER_GOAL * patterns.len();
             let is_allowed = ball.radius < budget.max_cost()
-                && ball.counters.expanded + layer.len() as u64 <= budget.node_limit()
+                && ball.counters.expanded + width as u64 <= budget.node_limit()
                 && budget.check_time().is_ok();
-            if layer.is_empty() || !is_worthwhile || !is_allowed {
+            if width == 0 || !is_worthwhile || !is_allowed {
                 return Ok(ball);
             }
             ball.expand(&layer, &mut next)?;
@@ -61,48 +92,51 @@ impl Ball {
         }
     }
 
-    fn expand(&mut self, layer: &[Packed], next: &mut Buffer<Packed>) -> Result<(), Stop> {
+    fn expand(&mut self, layer: &Layer, next: &mut Layer) -> Result<(), Stop> {
+        const RUN: usize = 256;
         self.radius += 1;
-        let label = 1 + (self.radius % 3) as u8;
-        next.clear();
-        // Listing a run's successors before probing for them lets the probes overlap.
-        let mut successors = [0; 1024];
-        for boards in layer.chunks(successors.len() / 4) {
-            let mut listed = 0;
-            for &board in boards {
-                packed::rolls(board, &CUBE_TURNS, |successor| {
-                    successors[listed] = successor;
-                    listed += 1;
-                });
+        let (label, mut room) = (1 + (self.radius % 3) as u8, [[0; RUN]; 4]);
+        next.iter_mut().for_each(Buffer::clear);
+        for boards in layer.iter().flat_map(|boards| boards.chunks(RUN)) {
+            self.counters.expanded += boards.len() as u64;
+            for rolled in packed::roll_all(boards, &mut room) {
+                self.counters.generated += rolled.len() as u64;
+                let (list, mut kept) = (&mut next[packed::empty_cell(rolled[0]) as usize], 0);
+                for index in 0..rolled.len() {
+                    let board = rolled[index];
+                    rolled[kept] = board;
+                    kept += usize::from(self.enter(board, label));
+                }
+                list.try_reserve(kept)?;
+                list.extend_from_slice(&rolled[..kept]);
             }
-            let mut kept = 0;
-            for index in 0..listed {
-                successors[kept] = successors[index];
-                kept += usize::from(self.enter(successors[index], label));
-            }
-            next.try_reserve(kept)?;
-            next.extend_from_slice(&successors[..kept]);
-            self.counters.generated += listed as u64;
         }
-        self.counters.expanded += layer.len() as u64;
-        self.counters.stored += next.len() as u64;
         Ok(())
+    }
+
+    /// The byte of a board's label, and the shift to it.
+    #[inline(always)]
+    fn locate(&self, board: Packed) -> (usize, usize) {
+        let twist_number = self.twist_numbers[packed::empty_cell(board) as usize % 16][twist_byte(board)];
+        let number = pattern_number(board) * MAX_TWISTS + usize::from(twist_number);
+        (number / 4, number % 4 * 2)
     }
 
     /// Labels `board` unless it is inside already, and says whether it did.
     #[inline(always)]
     fn enter(&mut self, board: Packed, label: u8) -> bool {
-        let rank = packed::rank(board);
-        let (byte, shift) = (&mut self.labels[rank as usize / 4], rank % 4 * 2);
+        let (index, shift) = self.locate(board);
+        let (byte, nearest) = (&mut self.labels[index], &mut self.nearest[pattern_number(board)]);
         let is_new = *byte >> shift & 3 == 0;
         *byte |= (label * u8::from(is_new)) << shift;
+        *nearest = select_unpredictable(*nearest == 0, board + 1, *nearest);
         is_new
     }
 
     #[inline(always)]
     fn label(&self, board: Packed) -> u8 {
-        let rank = packed::rank(board);
-        self.labels[rank as usize / 4] >> (rank % 4 * 2) & 3
+        let (index, shift) = self.locate(board);
+        self.labels[index] >> shift & 3
     }
 
     #[inline(always)]
@@ -112,7 +146,7 @@ impl Ball {
 
     /// A board inside that shows `pattern` and is as near the start as any.
     pub(super) fn nearest(&self, pattern: Packed) -> Option<Packed> {
-        self.nearest[pattern_number(pattern & PATTERN_BITS)].checked_sub(1)
+        self.nearest[pattern_number(pattern)].checked_sub(1)
     }
 
     /// Extends `path`, which ends inside, by a shortest way to the start.
@@ -122,7 +156,7 @@ impl Ball {
         while board != self.start {
             label = if label == 1 { 3 } else { label - 1 };
             packed::rolls(board, &CUBE_TURNS, |neighbour| {
-                board = std::hint::select_unpredictable(self.label(neighbour) == label, neighbour, board);
+                board = select_unpredictable(self.label(neighbour) == label, neighbour, board);
             });
             path.push(board);
         }

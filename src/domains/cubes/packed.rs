@@ -107,6 +107,40 @@ pub(super) fn rolls(board: Packed, turns: &Turns, mut visit: impl FnMut(Packed))
     roll_offsets::<8>(board, turns, |offset| visit(board.wrapping_add_signed(offset)));
 }
 
+/// For each way to roll, what it makes of all `boards`, which must have one empty cell.
+#[inline(always)]
+pub(super) fn roll_all<'a, const N: usize>(
+    boards: &[Packed],
+    room: &'a mut [[Packed; N]; 4],
+) -> impl Iterator<Item = &'a mut [Packed]> + use<'a, N> {
+    /// With the empty cell a constant, every shift is one too, and no branch is left.
+    fn around<const EMPTY: u32, const N: usize>(boards: &[Packed], room: &mut [[Packed; N]; 4]) -> usize {
+        let mut ways = 0;
+        for (index, board) in boards.iter().take(N).enumerate() {
+            ways = 0;
+            rolls(board & 0o7777_7777 | EMPTY << 24, &CUBE_TURNS, |next| {
+                room[ways][index] = next;
+                ways += 1;
+            });
+        }
+        ways
+    }
+    let by_empty_cell = [
+        around::<0, N>,
+        around::<1, N>,
+        around::<2, N>,
+        around::<3, N>,
+        around::<4, N>,
+        around::<5, N>,
+        around::<6, N>,
+        around::<7, N>,
+        around::<8, N>,
+    ];
+    let ways = boards.first().map_or(0, |&board| by_empty_cell[empty_cell(board) as usize](boards, room));
+    let len = boards.len();
+    room[..ways].iter_mut().map(move |rolled| &mut rolled[..len])
+}
+
 /// Calls `visit` with the rank of each board one roll from `board`, whose rank is `rank`.
 #[inline(always)]
 pub(super) fn roll_ranks(board: Packed, rank: u32, mut visit: impl FnMut(u32)) {

@@ -5,7 +5,7 @@
 //! on every machine.
 
 use super::graph::Graph;
-use super::kernel::{BitBfs, Layout, MAX_KERNEL_GHOSTS};
+use super::kernel::{BitBfs, MAX_KERNEL_CELLS, MAX_KERNEL_GHOSTS};
 use super::{Ghosts, Maze, Placement, crowd};
 use crate::Offer;
 use crate::domains::{Choice, Kernel, search_instance};
@@ -13,9 +13,14 @@ use crate::problem::Cost;
 use crate::search::{AStar, Aim, BiBfs, Budget, Found, Limits, Outcome, Run, Stop, Store};
 
 pub(crate) fn kernels() -> Vec<Kernel<Ghosts>> {
-    let bit_bfs = Offer::new("bit-bfs", "word-parallel BFS from both ends, to 3 ghosts and 16x16")
-        .choice("prune", &["distance", "none"], "drop states that are too far from the target for the bound")
-        .parallel();
+    let bit_bfs =
+        Offer::new("bit-bfs", "word-parallel BFS from both ends, to 3 ghosts and 1,024 floor cells")
+            .choice(
+                "prune",
+                &["distance", "none"],
+                "drop states that are too far from the target for the bound",
+            )
+            .parallel();
     let auto =
         Offer::new("auto", "A* with distances, then with two-ghost tables, then bit-bfs; crowds in groups")
             .option("threads", Some("1"), "how many threads the last stage may use");
@@ -49,6 +54,8 @@ pub(crate) fn optimal_cost(maze: &Maze, limits: &Limits) -> Result<Option<Cost>,
     }
 }
 
+/// On a smaller floor the kernel has finished by the time that three two-ghost tables are full.
+const MIN_CELLS_FOR_PAIRS: usize = 200;
 /// The most states for which a dense bidirectional search is the last resort.
 const MAX_DENSE_RANKS: u64 = 1 << 32;
 
@@ -64,13 +71,17 @@ fn solve(maze: &Maze, threads: usize, run: &mut Run<'_>) -> Found<Placement> {
         if let Some(found) = run.stage(2 * cells, |run| astar("distance", run)) {
             return found;
         }
-        if Layout::of(&graph).is_some() {
+        if graph.cells() <= MAX_KERNEL_CELLS {
             if graph.ghosts() == MAX_KERNEL_GHOSTS
-                && let Some(found) = run.stage(6 * cells, |run| astar("pairs", run))
+                && graph.cells() >= MIN_CELLS_FOR_PAIRS
+                && let Some(found) = run.stage(cells * cells / 32, |run| astar("pairs", run))
             {
                 return found;
             }
-            return BitBfs::new(threads, false).solve(&graph, run);
+            match BitBfs::new(threads, true).solve(&graph, run) {
+                Err(Stop::MemoryLimit) => run.forget_layers(),
+                found => return found,
+            }
         }
     }
 

@@ -53,7 +53,7 @@ impl Estimate {
             "manhattan" => Tables::Largest(targets.iter().map(manhattan).collect()),
             "sum" => Tables::Sum(true_distances()),
             "pairs" if graph.ghosts() > 1 => {
-                let layout = Layout::of(graph);
+                let layout = Layout::new(graph, 2);
                 let table = |pair: [usize; 2]| {
                     Ok((
                         pair,

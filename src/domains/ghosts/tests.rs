@@ -85,8 +85,8 @@ fn the_kernel_agrees_with_bfs_on_every_kind_of_vector() {
     let mut levels = vec![best, Level::baseline(), Level::fallback()];
     #[cfg(target_arch = "x86_64")]
     levels.extend(best.as_avx2().map(Level::Avx2).into_iter().chain(best.as_sse4_2().map(Level::Sse4_2)));
-    // The long shapes reach the board's edges and cross the vectors' lanes.
-    for (cases, width, height, walls) in [(30, 4, 4, 0.3), (3, 16, 2, 0.2), (3, 2, 16, 0.2)] {
+    // The long shapes are laid out along corridors or by rows, and cross many blocks.
+    for (cases, width, height, walls) in [(30, 4, 4, 0.3), (3, 18, 2, 0.2), (3, 2, 16, 0.2)] {
         for_all(cases, mazes(width, height, walls, 1..=3), |maze| {
             let graph = Graph::of(&maze);
             let layers = bfs(&maze, Aim::Layers, Store::Dense).forward_layers;
@@ -117,7 +117,8 @@ fn the_kernel_counts_the_same_on_many_threads() {
 
 #[test]
 fn the_kernel_declines_what_it_cannot_hold() {
-    for text in ["17 1 1\na...............A", "8 1 4\nabcdABCD"] {
+    let long_row = ".".repeat(600);
+    for text in [&format!("600 2 1\na{}A\n{long_row}", &long_row[2..]), "8 1 4\nabcdABCD"] {
         let graph = Graph::of(&read_text(&Ghosts, text).unwrap().instances[0]);
         let outcome = measure(Aim::Plan, |run| BitBfs::new(1, true).solve(&graph, run)).outcome;
         assert!(matches!(outcome, Outcome::Stopped(Stop::Unsupported(_))));
@@ -130,7 +131,7 @@ fn pair_tables_are_the_same_by_the_kernel_and_without_it() {
         let (graph, budget) = (Graph::of(&maze), Budget::new(Limits::default()));
         let build =
             |layout| PairTable::build(&graph, layout, [graph.goals[0], graph.goals[1]], &budget).unwrap();
-        let layout = Layout::of(&graph).unwrap();
+        let layout = Layout::new(&graph, 2).unwrap();
         let (fast, plain) = (build(Some(&layout)), build(None));
         let cells = 0..graph.cells() as Cell;
         cells

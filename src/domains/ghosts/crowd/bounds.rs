@@ -9,6 +9,8 @@ use crate::search::{KeyHasher, Run, Stop};
 
 /// On a larger floor a two-ghost table takes longer to fill than it usually saves.
 const MAX_CELLS_FOR_PAIRS: usize = 3000;
+/// The same for solving three ghosts with the kernel.
+const MAX_CELLS_FOR_TRIPLES: usize = 256;
 
 pub(super) struct Bounds<'a> {
     graph: &'a Graph,
@@ -25,7 +27,7 @@ impl<'a> Bounds<'a> {
         let distances = graph.goals.iter().map(|&goal| graph.distances(goal)).collect();
         Self {
             graph,
-            layout: Layout::of(graph),
+            layout: Layout::new(graph, 2),
             distances,
             pairs: HashMap::default(),
             solved_triples: HashSet::default(),
@@ -56,7 +58,7 @@ impl<'a> Bounds<'a> {
                 }
             }
         }
-        for triple in triples(members).filter(|_| self.layout.is_some()) {
+        for triple in triples(members).filter(|_| graph.cells() <= MAX_CELLS_FOR_TRIPLES) {
             if at_least != FAR && self.solved_triples.insert(triple) {
                 let plan = BitBfs::new(1, true).solve(&graph.with_only(&triple), run)?;
                 run.forget_layers();
