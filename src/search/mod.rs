@@ -36,6 +36,7 @@ pub use guide::{Blind, FnGuide, Guide};
 pub use idastar::IdaStar;
 pub(crate) use memory::{Buffer, Memory, TryPush, Zeroable};
 pub use mm::Mm;
+pub(crate) use open::Heap;
 pub use open::Tie;
 pub use outcome::{Counters, Found, Outcome, Plan, Report, Stop};
 pub(crate) use run::Aim;

@@ -3,25 +3,25 @@
 use crate::search::{Buffer, Memory, Stop, TryPush};
 
 /// The least item comes first.
-pub(in crate::search) struct Heap<T>(Buffer<T>);
+pub(crate) struct Heap<T>(Buffer<T>);
 
 impl<T: Copy + PartialOrd> Heap<T> {
-    pub(in crate::search) fn new(memory: &Memory) -> Self {
+    pub(crate) fn new(memory: &Memory) -> Self {
         Self(memory.buffer())
     }
 
     #[inline(always)]
-    pub(in crate::search) fn peek(&self) -> Option<&T> {
+    pub(crate) fn peek(&self) -> Option<&T> {
         self.0.first()
     }
 
-    pub(in crate::search) fn push(&mut self, item: T) -> Result<(), Stop> {
+    pub(crate) fn push(&mut self, item: T) -> Result<(), Stop> {
         self.0.try_push(item)?;
         self.lift(self.0.len() - 1, item);
         Ok(())
     }
 
-    pub(in crate::search) fn pop(&mut self) -> Option<T> {
+    pub(crate) fn pop(&mut self) -> Option<T> {
         let last = self.0.pop()?;
         let Some(&least) = self.0.first() else { return Some(last) };
         // The last item belongs near the bottom, so sinking the hole all the way takes fewer comparisons.

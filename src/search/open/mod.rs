@@ -8,6 +8,7 @@ mod tally;
 mod weighted;
 
 pub(super) use buckets::Buckets;
+pub(crate) use heap::Heap;
 pub(super) use tally::Tally;
 pub(super) use weighted::Weighted;
 

@@ -3,9 +3,6 @@
 //! A joint move is made one ghost at a time, and every half-made move is a node of its own. A node then
 //! has at most five children, and the combinations that follow a bad choice are never made.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use hashbrown::HashMap;
 
 use super::bounds::Bounds;
@@ -15,7 +12,7 @@ use crate::domains::ghosts::graph::{Cell, FAR, Graph};
 use crate::domains::ghosts::moves::{Base, Bits, swap_ban};
 use crate::domains::ghosts::pairs::PairTable;
 use crate::problem::Cost;
-use crate::search::{KeyHasher, Run, Stop, TryPush, mix};
+use crate::search::{Heap, KeyHasher, Run, Stop, TryPush, mix};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
@@ -52,7 +49,7 @@ struct Node {
 }
 
 /// Least first: finish, conflicts, remaining, most members moved, a random number, and the node's index.
-type Priority = Reverse<(u32, u32, u32, u32, u32)>;
+type Priority = (u32, u32, u32, u32, u32);
 
 impl GroupSearch<'_> {
     /// The members' cells at each time, or `None` if the goal can't be met.
@@ -72,7 +69,7 @@ impl GroupSearch<'_> {
             Goal::Soonest => ((node.cells, 0), node.time),
             Goal::FewestConflicts(_) => ((node.cells, node.time), node.conflicts),
         };
-        let mut open = BinaryHeap::<Priority>::new();
+        let mut open = Heap::<Priority>::new(memory);
         let start = Node {
             cells: pack(&graph.starts),
             parent: 0,
@@ -84,11 +81,11 @@ impl GroupSearch<'_> {
         };
         nodes.try_push(start)?;
         best.extend([record(&start)]);
-        open.push(Reverse((0, 0, 0, 0, 0)));
+        open.push((0, 0, 0, 0, 0))?;
 
         let (mut cells, mut before) = ([0; MAX_GHOSTS], [0; MAX_GHOSTS]);
         let (cells, before) = (&mut cells[..size], &mut before[..size]);
-        while let Some(Reverse((.., index))) = open.pop() {
+        while let Some((.., index)) = open.pop() {
             let mut node: Node = nodes[index as usize];
             bits.spread(node.cells, cells);
             if node.moved == 0 {
@@ -148,7 +145,7 @@ impl GroupSearch<'_> {
                 }
                 let index = u32::try_from(nodes.len()).map_err(|_| Stop::MemoryLimit)?;
                 nodes.try_push(child)?;
-                open.push(self.priority(&child, index));
+                open.push(self.priority(&child, index))?;
             }
             run.note_stored(best.len() as u64);
         }
@@ -157,10 +154,10 @@ impl GroupSearch<'_> {
 
     fn priority(&self, node: &Node, index: u32) -> Priority {
         let order = u32::from(!node.moved) << 24 | mix(self.seed << 32 | u64::from(index)) as u32 >> 8;
-        Reverse(match self.goal {
+        match self.goal {
             Goal::Soonest => (node.finish, node.remaining, node.conflicts, order, index),
             Goal::FewestConflicts(_) => (node.conflicts, node.remaining, !node.time, order, index),
-        })
+        }
     }
 
     fn steps_to(&self, index: u32, nodes: &[Node]) -> Vec<Vec<Cell>> {
