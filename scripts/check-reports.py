@@ -199,6 +199,8 @@ def open_page(page: Page, folder: Path) -> None:
         require(page.evaluate("document.documentElement.scrollWidth") <= width, f"{address} overflows a {name}")
         box = page.locator(".headline").first.bounding_box()
         require(box and box["y"] < 400, f"{address}: the finding isn't on a {name}'s first screen")
+        cut = "all => all.filter(box => box.scrollHeight > box.clientHeight + 1).length"
+        require(not page.locator(".scroll:not(.long)").evaluate_all(cut), f"{address} hides rows on a {name}")
         page.screenshot(path=folder / f"{name}.png", full_page=True)
     require(not trouble, f"{address}: {trouble}")
 

@@ -8,8 +8,8 @@ use clap::ValueEnum;
 use super::Failure;
 use super::failure::note;
 use crate::report::{
-    self, Clock, Condition, Document, Extent, Field, Format, Mean, Metric, Options, ReportError, Sources,
-    TableKind,
+    self, Clock, Condition, Document, Extent, Field, Format, Mean, Metric, Options, ReportError, Screen,
+    Sources, TableKind,
 };
 
 const EXAMPLES: &str = "\
@@ -188,7 +188,8 @@ impl Report {
             caution(&document);
         }
         let link = self.plots.as_deref().map(|plots| seen_from(file, plots));
-        let text = format.render(&document, link.as_deref(), self.standalone);
+        let screen = if file.is_some() { Screen::default() } else { Screen::of_stdout() };
+        let text = format.render(&document, link.as_deref(), self.standalone, screen);
         let Some(file) = file else { return Ok(io::stdout().write_all(text.as_bytes())?) };
         report::write_file(file, &text)?;
         note(format_args!("wrote {}", file.display()));

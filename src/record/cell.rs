@@ -18,6 +18,14 @@ pub(super) struct Numbers {
     pub(super) rounded: bool,
 }
 
+impl Numbers {
+    /// Text that may be a number, with the point that a spreadsheet made a comma.
+    pub(super) fn with_point(&self, text: String) -> String {
+        let pointed = (self.mark == Some(',')).then(|| text.replace(',', "."));
+        pointed.filter(|pointed| pointed.parse::<f64>().is_ok()).unwrap_or(text)
+    }
+}
+
 /// A type that a column can hold.
 pub(super) trait Cell: Sized {
     fn write(&self) -> String;

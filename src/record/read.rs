@@ -59,7 +59,7 @@ pub(crate) fn read_bytes(file: &str, bytes: &[u8]) -> Result<Runs, InputError> {
                 (Role::Ignored, _) | (_, "") => Ok(()),
                 (Role::Field(column), text) => (column.read)(&mut record, text, &mut numbers),
                 (Role::Param(name), text) => String::read(text, &mut numbers).map(|value| {
-                    record.params.insert((*name).to_owned(), value);
+                    record.params.insert((*name).to_owned(), numbers.with_point(value));
                 }),
             }
             .map_err(|cause| sheet.cell_error(row, index, &cause))?;

@@ -35,8 +35,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use document::{Document, Extent};
 pub(crate) use folder::{write_file, write_folder, write_plots};
-pub(crate) use format::Format;
 pub(crate) use format::escape::html as escape_html;
+pub(crate) use format::{Format, Screen};
 pub(crate) use options::{Clock, Field, Mean, Metric, Options, TableKind};
 pub(crate) use source::{Sources, holds_records};
 pub(crate) use study::Condition;
@@ -55,10 +55,10 @@ pub(crate) enum ReportError {
     Write { path: PathBuf, cause: io::Error },
 }
 
-/// The at-a-glance summary of a result folder, at most 100 columns wide and ending in a newline.
+/// The at-a-glance summary of a result folder, laid out for standard output and ending in a newline.
 pub(crate) fn glance(folder: &Path) -> Result<String, ReportError> {
     let document = Document::new(&Sources::read(&[folder])?, &Options::default(), Extent::Glance)?;
-    Ok(format::text::glance(&document))
+    Ok(Screen::of_stdout().glance(&document))
 }
 
 /// Writes the full report into a result folder. Returns the paths of `report.md` and `report.html`.

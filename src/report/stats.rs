@@ -54,12 +54,13 @@ impl Bootstrap {
         let batch = |stream: usize| {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(stream as u64);
-            let mut drawn = vec![0; rows];
+            let mut draws = vec![0.0; rows];
             (0..BATCH).map(move |_| {
-                drawn.fill_with(|| ((u64::from(random.next_u32()) * rows as u64) >> 32) as u32);
-                let total =
-                    |column: &[f64]| drawn.iter().filter_map(|&row| column.get(row as usize)).sum::<f64>();
-                columns.iter().map(|column| total(column) / rows as f64).collect()
+                draws.fill(0.0);
+                (0..rows).for_each(|_| {
+                    draws[((u64::from(random.next_u32()) * rows as u64) >> 32) as usize] += 1.0
+                });
+                columns.iter().map(|column| dot(column, &draws) / rows as f64).collect()
             })
         };
         Self { means: (0..resamples / BATCH).into_par_iter().flat_map_iter(batch).collect() }
@@ -70,6 +71,17 @@ impl Bootstrap {
         let mut differences: Vec<f64> = self.means.iter().map(|means| means[first] - means[second]).collect();
         quantile(&mut differences, 0.025).zip(quantile(&mut differences, 0.975))
     }
+}
+
+/// Keeps several partial sums, since each addition would otherwise wait for the one before.
+fn dot(left: &[f64], right: &[f64]) -> f64 {
+    let ((left_blocks, left_rest), (right_blocks, right_rest)) =
+        (left.as_chunks::<8>(), right.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (left, right) in left_blocks.iter().zip(right_blocks) {
+        sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
+    }
+    sums.into_iter().chain(left_rest.iter().zip(right_rest).map(|(a, b)| a * b)).sum()
 }
 
 #[cfg(test)]

@@ -39,6 +39,19 @@ fn each_group_has_its_own_common_instances() {
 }
 
 #[test]
+fn a_parameter_is_one_group_however_its_number_was_saved() {
+    let folder = Folder::new(
+        "instance,strategy,status,search_seconds,param_p\na,bfs,solved,0.5,0.5\nb,bfs,solved,1,10\n",
+    );
+    folder.write(
+        "saved.csv",
+        "instance;strategy;status;search_seconds;param_p\nc;bfs;solved;0,5;0,50\nd;bfs;solved;1;10,0\n",
+    );
+    assert_eq!(folder.column("saved.csv --group-by p", "by_p"), ["0.5", "10"]);
+    folder.assert_numbers("saved.csv --group-by p", "solved", &[2.0, 2.0]);
+}
+
+#[test]
 fn a_limit_is_never_a_time() {
     let folder = Folder::new(SAMPLE.replace("2,solved,4,10,40,0,50", "2,time-limit,,9,36,0,60"));
     assert_eq!(folder.column("--table instances -s bfs", "time_seconds"), ["", "8", "32", ""]);

@@ -11,6 +11,18 @@ fn the_summary_reads_well_in_each_format() {
 }
 
 #[test]
+fn a_narrow_screen_gets_every_number_within_its_width() {
+    let folder = Folder::new(SAMPLE);
+    let tables = "-t summary,groups,pairwise,matrix,instances";
+    let (wide, narrow) = (folder.report(tables), folder.run_within("60", tables, 0).0);
+    let longest = |text: &str| text.lines().map(|line| line.chars().count()).max();
+    assert!(longest(&wide) > Some(100) && longest(&narrow) <= Some(60), "{narrow}");
+    assert_has(&narrow, &wide.split_whitespace().collect::<Vec<_>>());
+    let unsolved = narrow.lines().find(|line| line.ends_with("1 time-limit")).unwrap();
+    assert!(unsolved.starts_with("bfs "), "{narrow}");
+}
+
+#[test]
 fn names_stay_text() {
     let folder = Folder::new("instance,strategy,status,search_seconds\n=1+1,<script>a_b%c&d|e,solved,1\n");
     for (format, name) in [

@@ -56,8 +56,14 @@ impl Folder {
 
     /// Standard output and standard error of `statelab report . ARGUMENTS`, which must exit with `status`.
     fn run(&self, arguments: &str, status: i32) -> (String, String) {
+        self.run_within("", arguments, status)
+    }
+
+    /// The same on a screen of so many `columns`.
+    fn run_within(&self, columns: &str, arguments: &str, status: i32) -> (String, String) {
         let mut command = cargo_bin_cmd!("statelab");
         let done = command
+            .env("COLUMNS", columns)
             .current_dir(&self.0)
             .args(["report", "."])
             .args(arguments.split_whitespace())

@@ -29,6 +29,16 @@ fn the_plan_reveals_runs_that_left_no_trace() {
 }
 
 #[test]
+fn without_a_plan_repeats_count_from_the_first_in_the_file() {
+    let missing = |rows: &str| {
+        Folder::new(format!("instance,strategy,status,repeat\n{rows}")).column("--table problems", "instance")
+    };
+    assert!(missing("a,bfs,solved,3\n").is_empty());
+    assert_eq!(missing("a,bfs,solved,0\na,bfs,solved,1\nb,bfs,solved,0\n"), ["b"]);
+    assert_eq!(missing("a,bfs,solved,1\na,bfs,solved,3\n"), ["a"]);
+}
+
+#[test]
 fn a_dearer_plan_is_a_conflict_only_if_it_was_promised_optimal() {
     let runs = "instance,strategy,status,cost,search_seconds,optimal\n\
                 a,bfs,solved,8,2,true\na,astar,solved,10,1,false\n";

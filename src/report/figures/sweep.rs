@@ -3,7 +3,7 @@
 use super::{Figure, clock_note, measure, metric_axis};
 use crate::report::comparison::Comparison;
 use crate::report::plot::{Axis, Plot, Series, Spacing};
-use crate::report::stats::{arithmetic_mean, extremes};
+use crate::report::stats::extremes;
 use crate::report::study::{COST, Domain, SET, Strategy, partition};
 use crate::report::tables::MAX_ABREAST;
 use crate::report::words::{capitalised, number, slug};
@@ -111,15 +111,19 @@ pub(super) fn over_instances(
     figures
 }
 
-/// Joins neighbouring groups, and puts each at the mean of its instances' values.
+/// Joins neighbouring groups into pools of about as many instances, each at the mean of their values.
 fn pool(places: &[f64], groups: &[Vec<usize>]) -> (Vec<f64>, Vec<Vec<usize>>) {
-    let size = groups.len().div_ceil(MAX_VALUES / 2);
-    let joined = places.chunks(size).zip(groups.chunks(size)).map(|(places, groups)| {
-        let values: Vec<f64> =
-            places.iter().zip(groups).flat_map(|(&place, group)| group.iter().map(move |_| place)).collect();
-        (arithmetic_mean(&values).unwrap_or_default(), groups.concat())
-    });
-    joined.unzip()
+    let all: usize = groups.iter().map(Vec::len).sum();
+    let mut pools = vec![(0.0, Vec::new()); MAX_VALUES / 2];
+    let mut before = 0;
+    for (place, group) in places.iter().zip(groups) {
+        let (total, pool) = &mut pools[(before + group.len() / 2) * (MAX_VALUES / 2) / all];
+        *total += place * group.len() as f64;
+        pool.extend(group);
+        before += group.len();
+    }
+    pools.retain(|(_, pool)| !pool.is_empty());
+    pools.into_iter().map(|(total, pool)| (total / pool.len() as f64, pool)).unzip()
 }
 
 /// Numeric options with three values or more, and any that was asked for. Threads have their own figures.

@@ -13,6 +13,8 @@ use crate::report::{Document, TableKind};
 
 /// The most strategies in the ranking beside a finding.
 const MAX_BARS: usize = 8;
+/// The most rows of a table that is shown whole.
+const MAX_OPEN_ROWS: usize = 30;
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -43,6 +45,8 @@ struct Bar<'a> {
 struct TableView<'a> {
     table: &'a Table,
     folded: bool,
+    /// Whether it scrolls within its card.
+    long: bool,
     /// How many rows it has, and of how many.
     extent: String,
     headers: Vec<Header<'a>>,
@@ -76,6 +80,18 @@ struct FigureView<'a> {
 /// Escaped text that may break after each part of a spec.
 fn breakable(text: &str) -> String {
     spec_parts(text).map(escape::html).collect::<Vec<_>>().join("<wbr>")
+}
+
+/// Escaped text whose lines don't break at the hyphen of a name such as `par-bfs`.
+fn prose(text: &str) -> String {
+    let word = |word: &str| {
+        if word.contains('-') {
+            format!("<span class=\"word\">{}</span>", escape::html(word))
+        } else {
+            escape::html(word)
+        }
+    };
+    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
 pub(in crate::report) fn document(document: &Document) -> String {
@@ -154,16 +170,15 @@ impl<'a> TableView<'a> {
             });
             (row.opens_group, cells.collect())
         });
-        let folded = is_bulky(table)
-            || (table.rows.len() > 30
-                && table.kind != TableKind::Problems
-                && table.kind != TableKind::Summary);
+        let long = table.rows.len() > MAX_OPEN_ROWS && table.kind != TableKind::Summary;
+        let folded = is_bulky(table) || (long && table.kind != TableKind::Problems);
         let (shown, all) = (table.rows.len(), count(table.rows.len() + table.omitted, "row"));
         let extent =
             if table.omitted > 0 { format!("the first {} of {all}", whole(shown as f64)) } else { all };
         Self {
             table,
             folded,
+            long,
             extent,
             headers,
             rows: rows.collect(),

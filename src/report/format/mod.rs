@@ -5,7 +5,9 @@ pub(super) mod escape;
 pub(super) mod html;
 pub(super) mod latex;
 pub(super) mod markdown;
-pub(super) mod text;
+mod text;
+
+pub(crate) use text::Screen;
 
 use super::table::Table;
 use super::{Document, Extent, TableKind};
@@ -47,9 +49,15 @@ impl Format {
 
     /// `plots` is the folder of plot files, as the output should refer to it. `standalone` makes LaTeX a
     /// whole document.
-    pub(crate) fn render(self, document: &Document, plots: Option<&str>, standalone: bool) -> String {
+    pub(crate) fn render(
+        self,
+        document: &Document,
+        plots: Option<&str>,
+        standalone: bool,
+        screen: Screen,
+    ) -> String {
         match self {
-            Self::Text => text::document(document),
+            Self::Text => screen.document(document),
             Self::Markdown => markdown::document(document, plots, false),
             Self::Latex if standalone => latex::standalone(document, None, false),
             Self::Latex => latex::fragment(document),

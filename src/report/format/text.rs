@@ -1,131 +1,191 @@
 //! For the terminal.
 
+use std::io::{IsTerminal, stdout};
+
 use unicode_width::UnicodeWidthStr;
 
 use crate::report::Document;
 use crate::report::table::{Kind, Layout, Table, Value};
 use crate::report::words::clipped;
 
-const WIDTH: usize = 100;
+/// The longest line of prose, and of a glance's table.
+const MEASURE: usize = 100;
+const NARROWEST: usize = 40;
 const GAP: &str = "  ";
 /// The columns that a glance gives up to fit the width, by title, least missed first.
 const SPARE: [&str; 8] =
-    ["Exp. rate", "Spread", "Unsolved", "Generated", "Excess cost", "Memory", "Set-up", "95% interval"];
+    ["Exp. rate", "Spread", "Unsolved", "Generated", "Set-up", "95% interval", "Memory", "Excess cost"];
 
-pub(in crate::report) fn document(document: &Document) -> String {
-    let mut blocks = Vec::from_iter(document.problem_table().map(problems));
-    for section in &document.sections {
-        blocks.push(wrapped(&format!("{} {}", section.finding.headline, section.finding.details), "", ""));
-        for table in &section.tables {
-            blocks.push(format!("{}\n{}{}", table.title, grid(table), wrapped(&table.caption(), "", "")));
-        }
-    }
-    blocks.extend(warnings(document));
-    blocks.push(wrapped(&document.method, "Method. ", ""));
-    blocks.join("\n")
+/// Where text is shown. The default is a file: as wide as need be, and plain.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Screen {
+    width: Option<usize>,
+    bold: bool,
 }
 
-pub(in crate::report) fn glance(document: &Document) -> String {
-    let mut blocks = Vec::from_iter(document.problem_table().map(problems));
-    for section in &document.sections {
-        blocks.push(wrapped(&format!("{} {}", section.finding.headline, section.finding.details), "", ""));
-        for table in &section.tables {
-            let table = narrowed(table);
-            blocks.push(grid(&table) + &wrapped(&table.caption(), "", ""));
-        }
+impl Screen {
+    /// Standard output. `COLUMNS` sets its width, and `NO_COLOR` keeps it plain.
+    pub(crate) fn of_stdout() -> Self {
+        let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let measured = || terminal_size::terminal_size_of(stdout()).map(|(width, _)| usize::from(width.0));
+        let width = variable("COLUMNS").and_then(|columns| columns.parse().ok()).or_else(measured);
+        let styled = variable("NO_COLOR").is_none() && variable("TERM").is_some_and(|term| term != "dumb");
+        Self { width: width.map(|width| width.max(NARROWEST)), bold: styled && stdout().is_terminal() }
     }
-    blocks.extend(warnings(document));
-    blocks.join("\n")
-}
 
-/// One entry for each problem, since their details are too long for columns.
-fn problems(table: &Table) -> String {
-    let mut out = wrapped(&table.notes.join(" "), "PROBLEMS: ", "");
-    for row in &Layout::new(table).rows {
-        if let [problem, domain, instance, strategy, runs, detail] =
-            &row.iter().map(|cell| &cell.text).collect::<Vec<_>>()[..]
-        {
-            let detail = if detail.is_empty() { String::new() } else { format!(": {detail}") };
-            out += &wrapped(
-                &format!("{strategy} on {domain} {instance} ({runs} runs){detail}"),
-                &format!("  {problem}: "),
-                "    ",
-            );
-        }
+    pub(in crate::report) fn document(self, document: &Document) -> String {
+        let mut blocks = self.findings(document, |table| {
+            format!("{}{}{}", self.strong(&table.title), self.grid(table), self.paragraph(&table.caption()))
+        });
+        blocks.push(self.wrapped(&document.method, "Method. ", ""));
+        blocks.join("\n")
     }
-    out + &wrapped(&table.omission().unwrap_or_default(), "  ", "  ")
-}
 
-fn warnings(document: &Document) -> Option<String> {
-    let lines = document.warnings.iter().map(|warning| wrapped(warning, "Warning: ", "  "));
-    (!document.warnings.is_empty()).then(|| lines.collect())
-}
-
-fn narrowed(table: &Table) -> Table {
-    let mut table = table.clone();
-    let overhang =
-        |table: &Table| grid(table).lines().map(str::width).max().unwrap_or(0).saturating_sub(WIDTH);
-    for (number, title) in SPARE.into_iter().enumerate() {
-        // The first two are more than a glance needs.
-        if number < 2 || overhang(&table) > 0 {
-            table.drop_columns(|table, index| table.columns[index].title == title);
-        }
+    pub(in crate::report) fn glance(self, document: &Document) -> String {
+        let table = |table: &Table| {
+            let table = self.narrowed(table);
+            self.grid(&table) + &self.paragraph(&table.caption())
+        };
+        self.findings(document, table).join("\n")
     }
-    if overhang(&table) > 0 {
-        for cell in table.rows.iter_mut().flat_map(|row| &mut row.cells) {
-            if let Value::Strategy { label, .. } = &mut cell.value {
-                *label = clipped(label, 44);
+
+    /// The problems, each domain's finding and tables, and the warnings.
+    fn findings(self, document: &Document, table: impl Fn(&Table) -> String) -> Vec<String> {
+        let mut blocks = Vec::from_iter(document.problem_table().map(|table| self.problems(table)));
+        for section in &document.sections {
+            blocks.push(self.strong(&section.finding.headline) + &self.paragraph(&section.finding.details));
+            blocks.extend(section.tables.iter().map(&table));
+        }
+        let warnings = document.warnings.iter().map(|warning| self.wrapped(warning, "Warning: ", "  "));
+        blocks.extend((!document.warnings.is_empty()).then(|| warnings.collect()));
+        blocks
+    }
+
+    /// One entry for each problem, since their details are too long for columns.
+    fn problems(self, table: &Table) -> String {
+        let mut out = self.strong(&format!("PROBLEMS: {}", table.notes.join(" ")));
+        for row in &Layout::new(table).rows {
+            if let [problem, domain, instance, strategy, runs, detail] =
+                &row.iter().map(|cell| &cell.text).collect::<Vec<_>>()[..]
+            {
+                let detail = if detail.is_empty() { String::new() } else { format!(": {detail}") };
+                let entry = format!("{strategy} on {domain} {instance} ({runs} runs){detail}");
+                out += &self.wrapped(&entry, &format!("  {problem}: "), "    ");
             }
         }
+        out + &self.wrapped(&table.omission().unwrap_or_default(), "  ", "  ")
     }
-    table
+
+    fn measure(self) -> usize {
+        self.width.unwrap_or(MEASURE).min(MEASURE)
+    }
+
+    fn narrowed(self, table: &Table) -> Table {
+        let mut table = table.clone();
+        let overhang = |table: &Table| span(&Strip::all(table)).saturating_sub(self.measure());
+        for (number, title) in SPARE.into_iter().enumerate() {
+            // The first two are more than a glance needs.
+            if number < 2 || overhang(&table) > 0 {
+                table.drop_columns(|table, index| table.columns[index].title == title);
+            }
+        }
+        if overhang(&table) > 0 {
+            for cell in table.rows.iter_mut().flat_map(|row| &mut row.cells) {
+                if let Value::Strategy { label, .. } = &mut cell.value {
+                    *label = clipped(label, 44);
+                }
+            }
+        }
+        table
+    }
+
+    /// A table too wide for the screen is continued below, with the columns that name its rows again.
+    fn grid(self, table: &Table) -> String {
+        let strips = Strip::all(table);
+        let named = table.columns.iter().position(|column| !column.names_rows()).unwrap_or(strips.len());
+        let (names, mut rest) = strips.split_at(named);
+        let room = self.width.map_or(usize::MAX, |width| width.saturating_sub(span(names) + GAP.len()));
+        let mut panels = Vec::new();
+        while panels.is_empty() || !rest.is_empty() {
+            let fitting = (2..=rest.len()).take_while(|&count| span(&rest[..count]) <= room).last();
+            let (shown, later) = rest.split_at(fitting.unwrap_or(1).min(rest.len()));
+            panels.push(self.panel(&names.iter().chain(shown).collect::<Vec<_>>()));
+            rest = later;
+        }
+        panels.join("\n")
+    }
+
+    fn panel(self, strips: &[&Strip]) -> String {
+        let mut out = String::new();
+        for line in 0..strips.first().map_or(0, |strip| strip.cells.len()) {
+            let start = out.len();
+            for strip in strips {
+                let (text, best) = &strip.cells[line];
+                let blank = " ".repeat(strip.width - text.width());
+                let text = if *best { self.emphasised(text) } else { text.clone() };
+                out.extend(if strip.numeric { [&blank, &text, GAP] } else { [&text, &blank, GAP] });
+            }
+            out.truncate(out.trim_end_matches(' ').len());
+            // The line of units is blank if this panel has none.
+            out.extend((out.len() > start).then_some('\n'));
+        }
+        out
+    }
+
+    fn emphasised(self, text: &str) -> String {
+        if self.bold { format!("\x1b[1m{text}\x1b[0m") } else { text.to_owned() }
+    }
+
+    fn strong(self, text: &str) -> String {
+        self.paragraph(text).lines().map(|line| self.emphasised(line) + "\n").collect()
+    }
+
+    fn paragraph(self, text: &str) -> String {
+        self.wrapped(text, "", "")
+    }
+
+    /// Lines that each end in a newline; nothing for no text.
+    fn wrapped(self, text: &str, opening: &str, indent: &str) -> String {
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split(' ').filter(|word| !word.is_empty()) {
+            match lines.last_mut() {
+                None => lines.push(format!("{opening}{word}")),
+                Some(line) if line.width() + 1 + word.width() <= self.measure() => line.extend([" ", word]),
+                Some(_) => lines.push(format!("{indent}{word}")),
+            }
+        }
+        lines.into_iter().map(|line| line + "\n").collect()
+    }
 }
 
-/// Titles, units, a rule and the rows.
-fn grid(table: &Table) -> String {
-    let layout = Layout::new(table);
-    let mut lines = vec![table.columns.iter().map(|column| column.title.clone()).collect::<Vec<_>>()];
-    if layout.units.iter().any(|unit| !unit.is_empty()) {
-        lines.push(
-            layout
-                .units
-                .iter()
-                .map(|unit| if unit.is_empty() { String::new() } else { format!("({unit})") })
-                .collect(),
-        );
-    }
-    let headers = lines.len();
-    let cells = layout
-        .rows
-        .iter()
-        .map(|row| row.iter().map(|cell| cell.once().to_owned() + &" ".repeat(cell.padding.len())).collect());
-    lines.extend(cells);
-    let widths: Vec<usize> = (0..table.columns.len())
-        .map(|index| lines.iter().map(|line| line[index].width()).max().unwrap_or(0))
-        .collect();
-    lines.insert(headers, widths.iter().map(|&width| "─".repeat(width)).collect());
-
-    let mut out = String::new();
-    for line in &lines {
-        for ((text, width), column) in line.iter().zip(&widths).zip(&table.columns) {
-            let blank = " ".repeat(width - text.width());
-            out.extend(if Kind::is_numeric(column.kind) { [&blank, text, GAP] } else { [text, &blank, GAP] });
-        }
-        out.truncate(out.trim_end_matches(' ').len());
-        out.push('\n');
-    }
-    out
+/// A column as text: its title, its unit, a rule and its values, each with whether it is the best.
+struct Strip {
+    cells: Vec<(String, bool)>,
+    width: usize,
+    numeric: bool,
 }
 
-/// Lines of at most `WIDTH` columns, each ending in a newline; nothing for no text.
-fn wrapped(text: &str, opening: &str, indent: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ').filter(|word| !word.is_empty()) {
-        match lines.last_mut() {
-            None => lines.push(format!("{opening}{word}")),
-            Some(line) if line.width() + 1 + word.width() <= WIDTH => line.extend([" ", word]),
-            Some(_) => lines.push(format!("{indent}{word}")),
-        }
+impl Strip {
+    fn all(table: &Table) -> Vec<Self> {
+        let layout = Layout::new(table);
+        let strip = |index: usize| {
+            let (column, unit) = (&table.columns[index], layout.units[index]);
+            let unit = if unit.is_empty() { String::new() } else { format!("({unit})") };
+            let values = layout.rows.iter().zip(&table.rows).map(|(shown, row)| {
+                let text = shown[index].once().to_owned() + &" ".repeat(shown[index].padding.len());
+                (text, row.cells[index].best)
+            });
+            let mut cells: Vec<_> =
+                [(column.title.clone(), false), (unit, false)].into_iter().chain(values).collect();
+            let width = cells.iter().map(|(text, _)| text.width()).max().unwrap_or(0);
+            cells.insert(2, ("─".repeat(width), false));
+            Self { cells, width, numeric: Kind::is_numeric(column.kind) }
+        };
+        (0..table.columns.len()).map(strip).collect()
     }
-    lines.into_iter().map(|line| line + "\n").collect()
+}
+
+/// The width of columns side by side.
+fn span(strips: &[Strip]) -> usize {
+    strips.iter().map(|strip| strip.width + GAP.len()).sum::<usize>().saturating_sub(GAP.len())
 }

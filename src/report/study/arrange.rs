@@ -184,6 +184,8 @@ impl<'a> Index<'a> {
         for part in parts {
             let (mut repeats, mut met) = (HashMap::default(), HashMap::default());
             let mut instances = HashSet::default();
+            // Another tool may count repeats from 0, and a file may hold only the later ones.
+            let first_repeat = part.records.iter().filter_map(|record| record.repeat).min().unwrap_or(1);
             for &record in &part.records {
                 let threads = record.threads.filter(|_| swept.contains(record.strategy.as_str()));
                 let strategy = index.strategy(&record.strategy, threads);
@@ -194,7 +196,8 @@ impl<'a> Index<'a> {
                     met.insert((&record.set, &record.instance), instance);
                 } else {
                     let highest = repeats.entry(strategy).or_insert(1);
-                    *highest = (record.repeat.unwrap_or(1) as usize).max(*highest);
+                    *highest =
+                        record.repeat.map_or(1, |repeat| (repeat - first_repeat) as usize + 1).max(*highest);
                     instances.insert(instance);
                 }
             }
@@ -314,7 +317,7 @@ impl<'a> Index<'a> {
         let mut outcomes = vec![vec![Outcome::default(); instances.len()]; specs.len()];
         for &(strategy, instance, record) in &self.runs {
             if let Some((row, column)) = place(strategy, instance) {
-                outcomes[row][column].runs.push(record);
+                outcomes[row][column].add(record);
             }
         }
         let mut expect = |strategy, instance, repeats: usize, inferred: bool| {

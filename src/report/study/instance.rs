@@ -46,13 +46,20 @@ impl<'a> Instance<'a> {
         match key {
             SET => Some(self.set.into()),
             COST => self.cost().map(|cost| trimmed(cost, 8).into()),
-            _ => self.params?.get(key.strip_prefix("param_").unwrap_or(key)).map(Cow::from),
+            _ => self.params?.get(key.strip_prefix("param_").unwrap_or(key)).map(|value| plain(value).into()),
         }
     }
 
     pub(in crate::report) fn full_name(&self) -> String {
         if self.set.is_empty() { self.name.to_string() } else { format!("{}/{}", self.set, self.name) }
     }
+}
+
+/// A number without the zeros that end its fraction, so that `2.0` from another program is in `2`'s group.
+fn plain(value: &str) -> &str {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_decimal = value.split_once('.').is_some_and(|(whole, rest)| is_digits(whole) && is_digits(rest));
+    if is_decimal { value.trim_end_matches('0').trim_end_matches('.') } else { value }
 }
 
 fn least(a: Option<f64>, b: Option<f64>) -> Option<f64> {

@@ -8,6 +8,7 @@ use crate::report::{Clock, Metric};
 #[derive(Clone, Default)]
 pub(in crate::report) struct Outcome<'a> {
     pub(in crate::report) runs: Vec<&'a Record>,
+    worst: Option<Status>,
     /// How many runs there should be.
     pub(in crate::report) planned: usize,
     /// Only a solved instance has measurements, so a limit can never be taken for a time.
@@ -20,7 +21,12 @@ struct Measured {
     time_range: Option<(f64, f64)>,
 }
 
-impl Outcome<'_> {
+impl<'a> Outcome<'a> {
+    pub(super) fn add(&mut self, run: &'a Record) {
+        self.runs.push(run);
+        self.worst = self.worst.max(Some(run.status));
+    }
+
     /// Takes the medians, once all runs are in.
     pub(super) fn measure(&mut self, clock: Clock) {
         if self.status().is_some_and(Status::is_answer) {
@@ -33,7 +39,7 @@ impl Outcome<'_> {
 
     /// The worst status of any repeat; `None` without a run.
     pub(in crate::report) fn status(&self) -> Option<Status> {
-        self.runs.iter().map(|run| run.status).max()
+        self.worst
     }
 
     /// The status in a word.

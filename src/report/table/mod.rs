@@ -155,6 +155,11 @@ impl Column {
         Self::new(key, "95% interval", Kind::Ratio).parts(["*_low", "*_high"])
     }
 
+    /// Whether it tells a row from the others, rather than measuring something.
+    pub(super) fn names_rows(&self) -> bool {
+        (!self.kind.is_numeric() && self.key != "status") || self.key == "threads"
+    }
+
     pub(super) fn note(self, note: impl Into<String>) -> Self {
         Self { note: Some(note.into()), ..self }
     }
