@@ -198,6 +198,15 @@ impl<D: Domain> Entry<D> {
             .map_err(|error| InputError::new(source.name(), error.to_string()))
     }
 
+    /// No domain's reader has to think of the empty file.
+    fn read_into(&self, source: &Source, reading: &mut Reading<D::Instance>) -> Result<(), InputError> {
+        self.domain.read(source, reading)?;
+        if reading.instances.is_empty() && reading.faults() == 0 {
+            return Err(InputError::new(source.name(), "the input is empty: it has no case").at_line(1, ""));
+        }
+        Ok(())
+    }
+
     /// The strategy of a resolved spec, ready for any instance of `batch`.
     pub(super) fn solver<'a>(
         &'a self,
@@ -250,7 +259,7 @@ impl<D: Domain> AnyDomain for Entry<D> {
 
     fn read(&self, source: &Source, options: &Spec) -> Result<Box<dyn Cases + '_>, InputError> {
         let mut reading = self.reading(source, options)?;
-        self.domain.read(source, &mut reading)?;
+        self.read_into(source, &mut reading)?;
         let Reading { instances, cases, notes, .. } = reading;
         Ok(Box::new(Batch { entry: self, instances, cases, notes }))
     }
@@ -263,7 +272,7 @@ impl<D: Domain> AnyDomain for Entry<D> {
     ) -> Result<(Box<dyn Cases + '_>, Inspection), InputError> {
         let mut reading = self.reading(source, options)?;
         reading.inspection = Some(Inspection { strict, ..Inspection::default() });
-        let last_fault = self.domain.read(source, &mut reading).err();
+        let last_fault = self.read_into(source, &mut reading).err();
         let Reading { instances, cases, notes, inspection, .. } = reading;
         let mut inspection = inspection.unwrap_or_default();
         inspection.faults.extend(last_fault);

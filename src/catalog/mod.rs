@@ -52,7 +52,8 @@ macro_rules! builtin_domains {
                 Self { domains: vec![$(Box::new(Entry::new($domain, $kernels, $sets))),*] }$($(.generator::<$domain>($generator))?)*
             }
 
-            /// Adds a strategy to every built-in domain. `build` makes it from a spec that has been checked
+            /// Adds a strategy to every built-in domain; [`strategy_for`](Self::strategy_for) adds it to your own.
+            /// `build` makes it from a spec that has been checked
             /// against `offer`, with defaults filled in.
             #[must_use]
             pub fn strategy<S: Strategy + 'static>(self, offer: Offer, build: fn(&Spec) -> Result<S, SpecError>) -> Self {
@@ -108,7 +109,6 @@ impl Catalog {
     #[must_use]
     pub fn heuristic<D: Domain, H: Fn(&D::State) -> Cost + Sync + 'static>(
         mut self,
-        _domain: D,
         offer: HeuristicOffer,
         build: impl Fn(&D::Instance, Direction) -> H + Send + Sync + 'static,
     ) -> Self {

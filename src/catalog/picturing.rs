@@ -1,25 +1,20 @@
 //! What pictures are made from: a plan as pieces on a stage, and the cells where a strategy searched.
 
-use super::Resolved;
 use super::cases::Batch;
 use super::checking::parse_states;
-use crate::SpecError;
+use super::{AnyDomain, Resolved};
 use crate::domains::{Domain, Drawing, Id, Kind, Watched, with_numbered};
 use crate::picture::{Film, Trace};
 use crate::problem::{Cost, Direction, UNREACHABLE};
 use crate::search::{Budget, Limits, Outcome, Stop};
+use crate::{Spec, SpecError};
 
 pub(crate) trait Picturing {
     /// The case with these states, which a replay has accepted; with none, its start.
     fn film(&self, index: usize, states: &[&str]) -> Film;
 
     /// Where `strategy` searches. The inner error says why it can't search this case at all.
-    fn trace(
-        &self,
-        index: usize,
-        strategy: &Resolved,
-        limits: Limits,
-    ) -> Result<Result<Trace, Stop>, SpecError>;
+    fn trace(&self, index: usize, strategy: &Spec, limits: Limits) -> Result<Result<Trace, Stop>, SpecError>;
 }
 
 impl<D: Domain> Picturing for Batch<'_, D> {
@@ -33,21 +28,13 @@ impl<D: Domain> Picturing for Batch<'_, D> {
         Film::new(stage, states.iter().map(pieces).collect())
     }
 
-    fn trace(
-        &self,
-        index: usize,
-        strategy: &Resolved,
-        limits: Limits,
-    ) -> Result<Result<Trace, Stop>, SpecError> {
+    fn trace(&self, index: usize, strategy: &Spec, limits: Limits) -> Result<Result<Trace, Stop>, SpecError> {
         let (domain, instance) = (&self.entry.domain, &self.instances[index]);
         let Drawing { stage, pieces } = domain.draw(instance);
-        let spec = &strategy.spec;
+        let Resolved { spec, threads, .. } = self.entry.resolve(strategy)?;
         // Threads would put the expansions in another order each time.
-        let search = self.entry.watcher(&if strategy.threads > 1 {
-            spec.clone().with("threads", 1)
-        } else {
-            spec.clone()
-        })?;
+        let spec = if threads > 1 { spec.with("threads", 1) } else { spec };
+        let search = self.entry.watcher(&spec)?;
         let choices = [self.entry.choice(spec.get("h"))?, self.entry.choice(None)?];
         let scale = domain.cost_scale(instance);
 
@@ -59,7 +46,7 @@ impl<D: Domain> Picturing for Batch<'_, D> {
                 Outcome::Solved(plan) => (plan.states, None),
                 Outcome::Unsolvable => (Vec::new(), None),
             };
-            let mut trace = Trace::new(spec.to_string(), report.counters.expanded, stop);
+            let mut trace = Trace::new(strategy.to_string(), report.counters.expanded, stop);
             if stage.kind == Kind::Map {
                 let places =
                     |id| pieces(&model.state(id)).into_iter().map(|piece| (piece.x as u64, piece.y as u64));

@@ -14,7 +14,7 @@ use crate::input::{Claim, WrittenPlan};
 use crate::picture::terminal::Terminal;
 use crate::picture::{Figure, Subject, Survey, View, svg};
 use crate::report::write_file;
-use crate::search::{Limits, Stop};
+use crate::search::Limits;
 use crate::units::{format_cost, parse_time};
 use crate::{Catalog, Spec};
 
@@ -69,6 +69,9 @@ pub(super) struct Show {
     /// Write one case's plan as bare STEP:STATE lines, which multi-agent visualisers read; `-` for standard output
     #[arg(long, value_name = "FILE", conflicts_with_all = ["heat", "no_solve"])]
     export: Option<PathBuf>,
+    /// The line above each picture; '' for none [default: the case and its cost]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
     /// When to use colour; `auto` honours NO_COLOR and CLICOLOR_FORCE
     #[arg(long, alias = "colour", value_name = "WHEN", default_value = "auto")]
     color: clap::ColorChoice,
@@ -112,7 +115,7 @@ impl Show {
             let name =
                 format!("{} {}, case {}", domain.name(), case.set.name, case.set.cases.name(case.index));
             let (title, subject) = if self.heat {
-                (name, Subject::Searches(self.survey(domain, case)?))
+                (name, Subject::Searches(self.survey(case)?))
             } else {
                 let Course { states, summary, failure } = match &plans {
                     Some(plans) => replayed(case, plans[at].as_ref())?,
@@ -123,7 +126,8 @@ impl Show {
                 let states: Vec<&str> = states.iter().map(String::as_str).collect();
                 (name + &summary, Subject::Plan(case.set.cases.film(case.index, &states)))
             };
-            let figure = Figure { title: title.replace(char::is_control, " "), subject };
+            let title = self.title.as_ref().unwrap_or(&title).replace(char::is_control, " ");
+            let figure = Figure { title: Some(title).filter(|title| !title.is_empty()), subject };
             if draws_here {
                 self.print(&figure, at > 0)?;
             } else {
@@ -188,12 +192,9 @@ impl Show {
         Ok(Course { states, summary, failure })
     }
 
-    fn survey(&self, domain: &dyn AnyDomain, case: Case<'_>) -> Result<Survey, Failure> {
+    fn survey(&self, case: Case<'_>) -> Result<Survey, Failure> {
         let limits = self.limits().nodes(self.limits.node_limit.unwrap_or(DEFAULT_WATCHED_NODES));
-        let trace = |spec: &Spec| -> Result<Result<_, Stop>, Failure> {
-            let traced = case.set.cases.trace(case.index, &domain.resolve(spec)?, limits)?;
-            Ok(traced.map(|trace| trace.named(spec.to_string())))
-        };
+        let trace = |spec: &Spec| case.set.cases.trace(case.index, spec, limits);
         let mut traces = Vec::new();
         for spec in &self.strategies {
             traces.push(

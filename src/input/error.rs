@@ -4,6 +4,8 @@ use std::fmt;
 
 /// How much of a long line an error quotes.
 const EXCERPT_WIDTH: usize = 100;
+/// How much of it an error keeps. `check` may hold thousands of errors about one endless line.
+const KEPT_BYTES: usize = 1 << 14;
 
 /// What is wrong with an input, where it is, and the likely mend.
 ///
@@ -35,7 +37,7 @@ impl InputError {
     /// Points at a line, counted from 1, and quotes its text unless that is empty.
     pub(crate) fn at_line(mut self, line: usize, text: &str) -> Self {
         self.0.line = Some(line);
-        self.0.text = text.to_owned();
+        self.0.text = text[..text.floor_char_boundary(KEPT_BYTES)].to_owned();
         self
     }
 

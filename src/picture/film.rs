@@ -39,9 +39,11 @@ impl Film {
         self.stage.kind == Kind::Map && self.tracks().is_some()
     }
 
-    /// Whether the goal is a board of its own.
+    /// Whether the goal is a board of its own, which the last frame doesn't show already.
     pub(super) fn has_goal_board(&self) -> bool {
-        self.stage.kind != Kind::Map && !self.stage.goal.is_empty()
+        self.stage.kind != Kind::Map
+            && !self.stage.goal.is_empty()
+            && self.frames.last() != Some(&self.stage.goal)
     }
 
     pub(super) fn caption(step: usize) -> String {

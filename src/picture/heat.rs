@@ -15,8 +15,8 @@ use crate::search::Stop;
 
 /// The shades of a forward search and of a backward one, from light to dark.
 const SHADES: [[u32; LEVELS]; 2] = [
-    [0xFFE9B0, 0xFFD88A, 0xFEC468, 0xFCAD4B, 0xF79336, 0xEC7828, 0xD95F1E, 0xBC4A18],
-    [0xD3E8F8, 0xB5D8F2, 0x94C6EC, 0x74B2E3, 0x569CD8, 0x3D85C9, 0x2B6DB4, 0x205797],
+    [0xFFDF8E, 0xFECE70, 0xFDBA57, 0xFAA443, 0xF48C32, 0xE97427, 0xD75D1E, 0xBC4A18],
+    [0xBFDFF7, 0xA4CFF1, 0x89BEEA, 0x6DACE1, 0x5399D7, 0x3D85C9, 0x2B6DB4, 0x205797],
 ];
 pub(super) const LEVELS: usize = 8;
 
@@ -67,19 +67,15 @@ impl Trace {
         self.visits[side].entry(place).or_insert(Visits { counts: [0; 2], first: time as u64 }).counts
             [side] += 1;
     }
-
-    /// Gives the search the name that its user knows it by.
-    pub(crate) fn named(self, strategy: String) -> Self {
-        Self { strategy, ..self }
-    }
 }
 
 pub(crate) struct Survey {
     pub(super) panels: Vec<Panel>,
     /// For a chart, the cost that one column stands for, and the estimate that one row does.
     pub(super) units: Option<(u64, u64)>,
-    /// The most expansions on one cell; `None` if each cell is one state, expanded once. Shade then tells when.
-    peak: Option<u64>,
+    /// The fewest and the most expansions on a warm cell; `None` if each cell is one state, expanded once.
+    /// Shade then tells when.
+    counts: Option<(u64, u64)>,
     /// The expansions of the longest search.
     pub(super) duration: u64,
 }
@@ -87,7 +83,7 @@ pub(crate) struct Survey {
 pub(super) struct Panel {
     pub(super) strategy: String,
     pub(super) outcome: String,
-    /// The plan that this search found, or else the start alone.
+    /// The route that this search found, or else the start alone.
     pub(super) film: Film,
     expanded: u64,
     cells: HashMap<(usize, usize), Visits>,
@@ -117,7 +113,7 @@ impl Survey {
         let totals = panels.iter().flat_map(|panel| panel.cells.values().map(|visits| visits.total()));
         Self {
             units: chart.map(|chart| chart.units),
-            peak: (!by_order).then(|| totals.max().unwrap_or(1)),
+            counts: (!by_order).then(|| (totals.clone().min().unwrap_or(1), totals.max().unwrap_or(1))),
             duration: panels.iter().map(|panel| panel.expanded).max().unwrap_or(0).max(1),
             panels,
         }
@@ -127,8 +123,11 @@ impl Survey {
     pub(super) fn shades(&self, panel: &Panel, block: Block) -> BTreeMap<(usize, usize), (Shade, u64)> {
         let mut shades = BTreeMap::new();
         for (&(x, y), visits) in &panel.cells {
-            let share = match self.peak {
-                Some(peak) => (visits.total() as f64).ln() / (peak as f64).ln().max(1e-9),
+            let share = match self.counts {
+                Some((fewest, most)) => {
+                    let above_fewest = |count: u64| (count as f64 / fewest as f64).ln();
+                    above_fewest(visits.total()) / above_fewest(most).max(1e-9)
+                }
                 None => visits.first as f64 / self.duration as f64,
             };
             let level = ((share * LEVELS as f64) as usize).min(LEVELS - 1);
@@ -143,11 +142,13 @@ impl Survey {
         self.panels.iter().any(|panel| panel.cells.values().any(|visits| visits.counts[1] > 0))
     }
 
-    /// What the darkest shade stands for, and what shade means. The lightest stands for 1.
-    pub(super) fn scale(&self) -> (String, &'static str) {
-        match self.peak {
-            Some(peak) => (grouped(peak), "expansions on a cell, log scale"),
-            None => (grouped(self.duration), "order of expansion"),
+    /// What the shades stand for, from light to dark.
+    pub(super) fn scale(&self) -> String {
+        match self.counts {
+            Some((fewest, most)) => {
+                format!("{} to {} expansions a cell, log scale", grouped(fewest), grouped(most))
+            }
+            None => format!("order of expansion, 1 to {}", grouped(self.duration)),
         }
     }
 }
@@ -177,7 +178,8 @@ impl Panel {
             };
             cast.iter().zip(places).map(moved).collect()
         };
-        let mut frames: Vec<Vec<Piece>> = trace.plan.iter().map(frame).collect();
+        // Several routes would hide the heat.
+        let mut frames: Vec<Vec<Piece>> = trace.plan.iter().filter(|_| cast.len() == 1).map(frame).collect();
         if frames.is_empty() {
             frames.push(if chart.is_some() { Vec::new() } else { cast });
         }

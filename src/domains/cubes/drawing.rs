@@ -26,7 +26,7 @@ fn top(cell: usize, colour: Colour) -> Piece {
 fn paint(colour: Colour) -> u32 {
     match colour {
         Colour::White => 0xFFFFFF,
-        Colour::Red => 0xD1352B,
+        Colour::Red => 0xD12B2B,
         Colour::Blue => 0x1F6FC5,
     }
 }

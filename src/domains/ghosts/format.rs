@@ -132,8 +132,11 @@ impl Letters {
                 .help("remove the letter, or raise the number of ghosts"));
         }
         let index = if byte.is_ascii_uppercase() { self.ghosts + ghost } else { ghost };
-        match self.places[index].replace((point, line.number())) {
-            None => Ok(()),
+        match self.places[index] {
+            None => {
+                self.places[index] = Some((point, line.number()));
+                Ok(())
+            }
             Some((_, first)) => Err(line
                 .error_at(name, format!("`{name}` appears twice; the first is on line {first}"))
                 .help("each ghost has one start in lower case and one goal in upper case")),

@@ -30,8 +30,8 @@ impl<'a> Canvas<'a> {
         let across = if stage.kind == Kind::Map { longest.div_ceil(MAX_BLOCKS) } else { 1 };
         let cell = match stage.kind {
             Kind::Map => [(side / longest.div_ceil(across)).clamp(1, 32) as f64 / across as f64; 2],
-            Kind::Bars => [(side as f64 / stage.width as f64 / 2.0).clamp(3.0, 10.0).round(), 14.0],
-            Kind::Board | Kind::Text => [(side / 10).clamp(26, 44) as f64; 2],
+            Kind::Bars => [(side as f64 / stage.width as f64 / 2.0).clamp(5.0, 10.0).round(), 14.0],
+            Kind::Board | Kind::Text => [(side / 10).clamp(30, 48) as f64; 2],
         };
         let id = format!("ground{}", definitions.len());
         let canvas = Self { stage, block: Block(across, across), cell: cell.into(), id };
@@ -45,7 +45,7 @@ impl<'a> Canvas<'a> {
 
     fn define_ground(&self) -> String {
         let (width, height) = self.size();
-        let floor = if self.stage.kind == Kind::Board { 0xD9DBE0 } else { colour::of_ground(Ground::Floor) };
+        let floor = if self.stage.kind == Kind::Board { 0xB9BEC8 } else { colour::of_ground(Ground::Floor) };
         let mut body = format!(
             r#"<g id="{}"><rect width="{}" height="{}" fill="{}"/>"#,
             self.id,
@@ -125,17 +125,22 @@ impl<'a> Canvas<'a> {
             );
             return disc + &self.label(piece, 1.4 * radius, ink);
         }
-        let margin = if self.stage.kind == Kind::Bars { 1.0 } else { 2.0 };
+        let margin = if self.stage.kind == Kind::Bars { 1.0 } else { 3.0 };
         let (width, height) = (piece.width as f64 * self.cell.0 - margin, self.cell.1 - margin);
         let mut body = self.rectangle(piece, (width, height), &format!(r#"rx="3" fill="{fill}""#));
         if let Some([sides, ends]) = piece.edges {
-            let rim = 0.26 * height;
-            body += &self.rectangle(piece, (width, height - rim), &format!(r#"fill="{}""#, Hex(sides)));
-            body += &self.rectangle(piece, (width - rim, height), &format!(r#"fill="{}""#, Hex(ends)));
-            body += &self.rectangle(piece, (width - rim, height - rim), &format!(r#"fill="{fill}""#));
+            let rim = 0.22 * height;
+            for (size, colour) in [
+                ((width, 0.5 * height), sides),
+                ((0.5 * width, height), ends),
+                ((width - rim, height - rim), piece.colour),
+            ] {
+                body += &self.rectangle(piece, size, &format!(r#"fill="{}""#, Hex(colour)));
+            }
         }
         if moved {
-            let outline = format!(r#"rx="3" fill="none" stroke="{}" stroke-width="{margin}""#, Hex(INK));
+            let outline =
+                format!(r#"rx="3" fill="none" stroke="{}" stroke-width="{}""#, Hex(INK), margin.min(2.0));
             body += &self.rectangle(piece, (width, height), &outline);
         }
         body + &self.label(piece, (0.48 * self.cell.1).max(10.0), ink)

@@ -118,11 +118,12 @@ impl Clock {
         )
     }
 
-    /// `body`, which reaches each offset as its slot begins.
-    pub(super) fn gliding(self, offsets: &[(f64, f64)], body: &str) -> String {
-        let at = |slot: usize| offsets[slot.min(offsets.len() - 1)];
+    /// `body`, which reaches each offset as its slot begins, and if it `rests` stays there for half of the slot.
+    pub(super) fn gliding(self, offsets: &[(f64, f64)], rests: bool, body: &str) -> String {
+        let parts = 1 + usize::from(rests);
+        let at = |part: usize| offsets[(part / parts).min(offsets.len() - 1)];
         let values: Vec<String> =
-            (0..=self.slots).map(at).map(|(x, y)| format!("{} {}", Px(x), Px(y))).collect();
+            (0..=self.slots * parts).map(at).map(|(x, y)| format!("{} {}", Px(x), Px(y))).collect();
         format!(
             "<g><animateTransform attributeName=\"transform\" type=\"translate\" values=\"{}\" {}/>{body}</g>\n",
             values.join(";"),

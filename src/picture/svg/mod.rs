@@ -30,12 +30,12 @@ pub(crate) fn document(figures: &[Figure], view: View, delay: Duration) -> Strin
             Subject::Plan(film) => still(film, view, &mut definitions),
             Subject::Searches(survey) => searches::side_by_side(survey, view, seconds, &mut definitions),
         };
-        Tile::column(4.0, [Tile::text(&figure.title, Font::Caption), picture])
+        Tile::column(4.0, figure.title.iter().map(|title| Tile::text(title, Font::Caption)).chain([picture]))
     });
     let mut page = Tile::default();
-    page.place(MARGIN, MARGIN / 2.0, &Tile::column(GAP, tiles));
+    page.place(MARGIN, MARGIN, &Tile::column(GAP, tiles));
     let [width, height] = [page.width, page.height].map(|side| Px((side + MARGIN).ceil()));
-    let titles: Vec<&str> = figures.iter().map(|figure| figure.title.as_str()).collect();
+    let titles: Vec<&str> = figures.iter().filter_map(|figure| figure.title.as_deref()).collect();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" role=\"img\" \
          width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
@@ -109,7 +109,7 @@ fn animation(film: &Film, seconds: f64, definitions: &mut Vec<String>) -> Tile {
                 let (x, y) = canvas.centre(track[0]);
                 let offsets: Vec<_> =
                     track.iter().map(|piece| canvas.centre(piece)).map(|at| (at.0 - x, at.1 - y)).collect();
-                clock.gliding(&offsets, &canvas.piece(track[0], false))
+                clock.gliding(&offsets, !film.has_routes(), &canvas.piece(track[0], false))
             };
             let routes = if film.has_routes() { canvas.routes(&tracks, false) } else { String::new() };
             let pieces: String = tracks.iter().map(glide).collect();

@@ -90,7 +90,6 @@ fn with_axes(canvas: &Canvas<'_>, chart: &Tile, (across, up): (u64, u64)) -> Til
 }
 
 fn legend(survey: &Survey) -> Tile {
-    let (darkest, meaning) = survey.scale();
     let ramp = |(side, name): (usize, &str)| {
         let swatch = |level| {
             let fill = Hex(Shade { backward: side == 1, level }.colour());
@@ -108,9 +107,5 @@ fn legend(survey: &Survey) -> Tile {
         .enumerate()
         .take(1 + usize::from(survey.has_backward()))
         .map(ramp);
-    Tile::flow(
-        GAP,
-        f64::INFINITY,
-        ramps.chain([Tile::text(&format!("{meaning}: 1 to {darkest}"), Font::Caption)]),
-    )
+    Tile::flow(GAP, f64::INFINITY, ramps.chain([Tile::text(&survey.scale(), Font::Caption)]))
 }

@@ -14,6 +14,8 @@ pub(super) struct KeyWalker<'a, P: Problem, H> {
     heuristic: &'a H,
     on_path: HashSet<P::Key, KeyHasher>,
     successors: Vec<(P::Key, Cost)>,
+    /// Whose successors those are. A state is offered again when the stack had to grow for it.
+    listed: Option<P::Key>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,7 +26,7 @@ pub(super) struct KeyStep<K> {
 
 impl<'a, P: Problem, H> KeyWalker<'a, P, H> {
     pub(super) fn new(problem: &'a P, heuristic: &'a H) -> Self {
-        Self { problem, heuristic, on_path: HashSet::default(), successors: Vec::new() }
+        Self { problem, heuristic, on_path: HashSet::default(), successors: Vec::new(), listed: None }
     }
 }
 
@@ -60,8 +62,10 @@ impl<P: Problem, H: Heuristic<P::Key>> Walker for KeyWalker<'_, P, H> {
     }
 
     fn expand(&mut self, step: &Self::Step, estimate: Cost, moves: &mut impl Moves<Self::Step>) {
-        self.successors.clear();
-        self.problem.successors(step.to, |child, cost| self.successors.push((child, cost)));
+        if self.listed.replace(step.to) != Some(step.to) {
+            self.successors.clear();
+            self.problem.successors(step.to, |child, cost| self.successors.push((child, cost)));
+        }
         for &(child, cost) in self.successors.iter().rev().filter(|(child, _)| *child != step.from) {
             let is_cycle = self.on_path.contains(&child);
             let estimate =
