@@ -25,7 +25,9 @@ pub(super) fn is_answer_file(path: &Path) -> bool {
 /// `NAME.out` or `NAME.ans` beside `NAME.in`.
 pub(super) fn file_beside(instances: &Path) -> Option<PathBuf> {
     let mut files = EXTENSIONS.iter().map(|extension| instances.with_extension(extension));
-    files.find(|file| file != instances && file.is_file())
+    // Beside `a.in`, `a.out` may well be what a compiler made.
+    let is_program = |file: &Path| file.ends_with("a.out") && Source::open(file).is_err();
+    files.find(|file| file != instances && file.is_file() && !is_program(file))
 }
 
 /// One answer for each of `cases` cases, with white space between them.

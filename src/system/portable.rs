@@ -23,7 +23,7 @@ pub(crate) fn name_self() {}
 
 pub(crate) fn become_keeper() {}
 
-pub(crate) fn explain_interruptions() {}
+pub(crate) fn become_harness() {}
 
 pub(crate) fn await_exit(_: u32) -> bool {
     false

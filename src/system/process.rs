@@ -52,9 +52,11 @@ pub(crate) fn name_self() {
     }
 }
 
+/// Unlike ignoring a signal, this is not passed on to other programs.
+extern "C" fn carry_on(_: libc::c_int) {}
+
 /// Readies this process to clean up after another: it adopts orphans, and outlasts polite signals.
 pub(crate) fn become_keeper() {
-    extern "C" fn carry_on(_: libc::c_int) {}
     handle_stops(carry_on);
     #[cfg(target_os = "linux")]
     // SAFETY: this sets a flag of the calling process.
@@ -63,8 +65,8 @@ pub(crate) fn become_keeper() {
     }
 }
 
-/// Has Ctrl-C and its kin say how to go on, before they end the process as usual.
-pub(crate) fn explain_interruptions() {
+/// Readies this process to run an experiment. Ctrl-C and its kin end it as usual, but say how to go on.
+pub(crate) fn become_harness() {
     extern "C" fn explain(signal: libc::c_int) {
         const MESSAGE: &str = "\nnote: interrupted; finished runs are saved, and the same command resumes\n";
         // SAFETY: these three calls are allowed in a signal handler.
@@ -75,12 +77,19 @@ pub(crate) fn explain_interruptions() {
         }
     }
     handle_stops(explain);
+    // SAFETY: the handler does nothing.
+    unsafe {
+        // A file that reaches its size limit is then an error like a full disk.
+        libc::signal(libc::SIGXFSZ, carry_on as extern "C" fn(libc::c_int) as libc::sighandler_t);
+        // If our parent ignored this one, the system would discard the status of each worker.
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+    }
 }
 
 /// A signal that is ignored, as under `nohup`, stays so.
 fn handle_stops(handler: extern "C" fn(libc::c_int)) {
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-        // SAFETY: both handlers in this file are async-signal-safe.
+        // SAFETY: the handlers in this file are async-signal-safe.
         unsafe {
             if libc::signal(signal, handler as libc::sighandler_t) == libc::SIG_IGN {
                 libc::signal(signal, libc::SIG_IGN);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::FORMAT;
 use crate::catalog::MaxCost;
@@ -25,12 +25,12 @@ pub(in crate::experiment) fn write_resolved(plan: &Plan, folder: &Path) -> Resul
     write_contenders(&mut text, plan, folder);
     let text = format!("{SEAL}{}\n{text}", fingerprint(&text));
 
-    let (first, second) = (folder.join(FILE), folder.join(SECOND_FILE));
-    let is_ours = |path: &Path| !path.exists() || fs::read_to_string(path).is_ok_and(|text| is_sealed(&text));
-    if !is_ours(&first) {
-        return replace(&second, text.as_bytes());
-    }
-    replace(&first, text.as_bytes())
+    let is_ours =
+        |path: &PathBuf| !path.exists() || fs::read_to_string(path).is_ok_and(|text| is_sealed(&text));
+    let spare = (2..).map(|number| format!("resolved-{number}.toml"));
+    let mut paths =
+        [FILE, SECOND_FILE].map(str::to_owned).into_iter().chain(spare).map(|name| folder.join(name));
+    replace(&paths.find(is_ours).unwrap_or_default(), text.as_bytes())
 }
 
 fn is_sealed(text: &str) -> bool {

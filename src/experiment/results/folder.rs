@@ -25,7 +25,7 @@ const UNFINISHED: &str = "unfinished";
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(in crate::experiment) struct Manifest {
     format: u32,
-    /// The experiment file's name; empty for `compare`.
+    /// In the default folder, the experiment file that it is for; empty for `compare`.
     #[serde(default)]
     pub(in crate::experiment) experiment: String,
     /// The fingerprint of each other program, by its `strategy`.
@@ -144,18 +144,37 @@ impl Folder {
         replace(&path, &record::to_bytes(&all))
     }
 
-    /// Moves the whole folder to `PATH.earlier/N` in one step, and starts an empty one.
-    pub(in crate::experiment) fn set_aside(self) -> Result<Self> {
-        let shelf = self.path.with_added_extension("earlier");
+    /// Where the results of this experiment file went when they had to make way.
+    pub(in crate::experiment) fn shelved(path: &Path, experiment: &str) -> Option<PathBuf> {
+        let places = fs::read_dir(shelf(path)).ok().filter(|_| !experiment.is_empty())?;
+        let is_its = |place: &PathBuf| {
+            Manifest::of(place, None).is_ok_and(|manifest| manifest.experiment == experiment)
+        };
+        places.flatten().map(|entry| entry.path()).find(is_its)
+    }
+
+    /// Moves the whole folder to the shelf in one step. In its place comes the one that `experiment` left
+    /// there, or an empty one.
+    pub(in crate::experiment) fn make_way_for(self, experiment: &str) -> Result<Self> {
+        let shelf = shelf(&self.path);
         fs::create_dir_all(&shelf).map_err(Error::io("create", &shelf))?;
         let place = first_free(|number| shelf.join(number.to_string()));
         // Windows can't move a folder with an open file.
-        let lock = (!cfg!(windows)).then_some(self._lock);
+        let held = cfg!(unix).then_some(self._lock);
         fs::rename(&self.path, &place).map_err(Error::io("move", &self.path))?;
-        drop(lock);
+        drop(held);
         note(format_args!("the earlier results are now in {}", place.display()));
+        if let Some(own) = Self::shelved(&self.path, experiment) {
+            let _held = cfg!(unix).then_some(lock(&own)?);
+            fs::rename(&own, &self.path).map_err(Error::io("move", &own))?;
+            note(format_args!("this experiment's results are back from {}", own.display()));
+        }
         Self::claim(&self.path, None)
     }
+}
+
+fn shelf(folder: &Path) -> PathBuf {
+    folder.with_added_extension("earlier")
 }
 
 fn first_free(path: impl Fn(u32) -> PathBuf) -> PathBuf {

@@ -1,0 +1,122 @@
+//! What the command line decides about a session: which folder, and which of its rows stay.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::experiment::plan::{Plan, key_of};
+use crate::experiment::results::{Changes, Manifest};
+use crate::experiment::{Error, Result, counted, note, paths};
+use crate::record::{Record, Status};
+use crate::system;
+
+const DEFAULT_FOLDER: &str = "statelab-results";
+
+/// What the command line adds to an experiment.
+#[derive(Debug, Default)]
+pub(crate) struct Options {
+    pub(crate) out: Option<PathBuf>,
+    pub(crate) retry: Vec<Status>,
+    /// Without it, a change is refused.
+    pub(crate) on_change: Option<OnChange>,
+    pub(crate) oversubscribe: bool,
+}
+
+/// What becomes of rows that were made with another instance, program, limit or binary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum OnChange {
+    /// Move them to superseded.csv and run them again
+    Rerun,
+    /// Keep those of another limit or binary, and rerun the rest
+    Keep,
+}
+
+impl Options {
+    /// The folder that the user chose, if any. An experiment that lies in a result folder means that one.
+    pub(super) fn chosen_folder(&self, plan: &Plan) -> Option<PathBuf> {
+        let experiment = plan.experiment;
+        let home = experiment.file.as_ref().map(|_| experiment.base()).filter(|home| Manifest::is_in(home));
+        let home = home.map(|home| if home == "" { ".".into() } else { home.to_owned() });
+        self.out.clone().or(experiment.out.clone()).or(home)
+    }
+
+    pub(super) fn folder(&self, plan: &Plan) -> PathBuf {
+        self.chosen_folder(plan).unwrap_or(DEFAULT_FOLDER.into())
+    }
+
+    /// What tells the experiments that share the default folder apart: the way from it to their file.
+    pub(super) fn source(&self, plan: &Plan) -> String {
+        let name = plan
+            .experiment
+            .file
+            .as_deref()
+            .and_then(Path::file_name)
+            .filter(|_| self.chosen_folder(plan).is_none());
+        name.map(|name| {
+            format!("../{}/{}", paths::relative(Path::new(""), plan.experiment.base()), name.display())
+        })
+        .unwrap_or_default()
+        .replace("/./", "/")
+    }
+
+    /// No more than there are cores, unless asked.
+    pub(super) fn jobs(&self, plan: &Plan) -> usize {
+        plan.experiment.jobs.min(if self.oversubscribe { usize::MAX } else { system::cores() })
+    }
+
+    /// Whether the default folder holds another experiment, and so is to be moved aside. A file's rows are
+    /// its own for good. A comparison's are taken up only if all of them are wanted again as they are.
+    pub(super) fn starts_afresh(
+        &self,
+        plan: &Plan,
+        manifest: &Manifest,
+        records: &[Record],
+        changes: &Changes,
+    ) -> bool {
+        if self.chosen_folder(plan).is_some() || records.is_empty() {
+            return false;
+        }
+        let is_comparison = plan.experiment.file.is_none();
+        let all_wanted = || {
+            records
+                .iter()
+                .all(|row| plan.run_of(key_of(row)).is_some() && row.order_seed == Some(plan.experiment.seed))
+        };
+        // A program may have changed in a file that we don't know of, and its author wants a fresh verdict.
+        let is_retrial =
+            records.len() == plan.len() && plan.programs().next().is_some() && self.retry.is_empty();
+        manifest.experiment != self.source(plan)
+            || is_comparison
+                && self.on_change.is_none()
+                && (!changes.is_empty() || is_retrial || !all_wanted())
+    }
+
+    /// Parts the rows that stay from those whose runs are to be done again.
+    pub(super) fn sort_out(
+        &self,
+        plan: &Plan,
+        folder: &Path,
+        records: Vec<Record>,
+        changes: &Changes,
+    ) -> Result<[Vec<Record>; 2]> {
+        let (mut kept, mut dropped, mut seen, mut mixed) = (Vec::new(), Vec::new(), HashSet::new(), 0);
+        for (row, change) in records.into_iter().zip(&changes.by_row) {
+            let is_retried = self.retry.contains(&row.status) && plan.run_of(key_of(&row)).is_some();
+            let stays = match (change, self.on_change) {
+                _ if is_retried => false,
+                (None, _) => true,
+                (Some(change), Some(choice)) => choice == OnChange::Keep && change.can_be_kept(),
+                (Some(_), None) => {
+                    return Err(Error(format!("{} holds runs that no longer fit; none was touched{changes}", folder.display())).help(
+                        "choose another folder with --out, redo those runs with `--on-change rerun`, or mix old and new with `--on-change keep`",
+                    ));
+                }
+            };
+            mixed += usize::from(stays && change.is_some());
+            if stays && seen.insert(key_of(&row)) { kept.push(row) } else { dropped.push(row) }
+        }
+        if mixed > 0 {
+            note(format_args!("keeping {} made with another limit or binary", counted(mixed, "run")));
+        }
+        Ok([kept, dropped])
+    }
+}

@@ -1,0 +1,136 @@
+//! `compare`: defaults, limits, proof and fairness.
+
+use super::*;
+
+#[test]
+fn the_tour_runs_four_strategies_on_both_domains() {
+    let lab = Lab::new();
+    let said = lab.run("compare --node-limit 50", 0);
+    for file in ["runs.csv", "report.md", "report.html"] {
+        assert_says(&said, file);
+        assert!(lab.path("statelab-results").join(file).is_file());
+    }
+    let mut kinds = lab.table("statelab-results", "domain set strategy");
+    kinds.dedup();
+    assert_eq!(kinds.len(), 2 * 2 * 4, "{kinds:?}");
+}
+
+#[test]
+fn every_domain_has_defaults_and_its_folder_stands_alone() {
+    for domain in ["tiles", "pancake", "grid"] {
+        let (lab, elsewhere) = (Lab::new(), Lab::new());
+        lab.run(&format!("compare {domain} --node-limit 300 --threads 1 --out a"), 0);
+        assert!(lab.table("a", "status").iter().all(|status| status == "solved" || status == "node-limit"));
+        std::fs::rename(lab.path("a"), elsewhere.path("a")).unwrap();
+        elsewhere.run("run a/experiment.toml --out b", 0);
+        assert_eq!(elsewhere.table("a", FACTS), elsewhere.table("b", FACTS));
+        assert_eq!(elsewhere.read("a/experiment.toml"), elsewhere.read("b/experiment.toml"));
+    }
+}
+
+#[test]
+fn a_row_has_every_column_that_applies() {
+    let lab = Lab::new();
+    lab.run("compare ghosts t.in -s bfs --node-limit 99 --max-cost 9 --seed 4 --out a", 0);
+    assert_eq!(
+        lab.table("a", "instance cost expanded frontier_forward order_seed"),
+        ["1|2|2|1 1 1|4", "2|5|5|1 1 1 1 1 1|4"]
+    );
+    let row = lab.rows("a").remove(0);
+    let empty = row.iter().filter(|(_, cell)| cell.is_empty()).map(|(column, _)| column.as_str());
+    let may_be_empty = ["detail", "expanded_below_optimal", "frontier_backward", "instance_seed"];
+    assert_eq!(
+        empty.filter(|column| cfg!(unix) && !may_be_empty.contains(column)).collect::<Vec<_>>(),
+        [""; 0]
+    );
+    assert_says(&lab.read("a/statelab.json"), "\"compiler\": \"rustc 1.");
+}
+
+#[test]
+fn a_limit_is_a_result_with_the_counters_so_far() {
+    let lab = Lab::new();
+    lab.write("hard.in", "1 1\nB B B\nB R B\nB B E\n");
+    for (limit, status) in [
+        ("--time-limit 150ms", "time-limit"),
+        ("--memory-limit 300KiB", "memory-limit"),
+        ("--node-limit 500", "node-limit"),
+        ("--max-cost 6", "over-bound"),
+    ] {
+        lab.run(&format!("compare cubes hard.in -s bfs {limit} --out {status}"), 0);
+        let row = lab.rows(status).remove(0);
+        assert_eq!(row["status"], status);
+        assert!(row["expanded"].parse::<u64>().unwrap() > 0, "{row:?}");
+    }
+}
+
+#[test]
+fn what_only_another_domain_has_is_unsupported_and_a_slip_is_refused() {
+    let lab = Lab::new();
+    lab.run("compare cubes builtin:sample -s bit-bfs --out a", 0);
+    assert_eq!(lab.table("a", "status"), ["unsupported"; 8]);
+    assert_says(&lab.run("compare ghosts t.in -s astr --out b", 2), "did you mean `astar`?");
+    assert!(!lab.path("b").exists());
+}
+
+#[test]
+fn expected_answers_are_checked_and_the_wrong_side_is_named() {
+    let lab = Lab::new();
+    let compare = "compare ghosts t.in -s bfs --out a";
+    lab.write("t.out", "3\n4\n").run(compare, 1);
+    assert_eq!(
+        lab.table("a", "status best_cost detail"),
+        [
+            "wrong|2|answered with cost 2, but the expected answer is 3; the plan was replayed, so it is the expected answer that is wrong",
+            "wrong|4|answered with cost 5, but the expected answer is 4"
+        ]
+    );
+    let times = lab.table("a", "wall_seconds");
+    lab.write("t.out", "\u{feff}2\r\n\r\n5").run(compare, 0);
+    assert_eq!(
+        (lab.table("a", "status detail"), lab.table("a", "wall_seconds")),
+        (vec!["solved|".to_owned(); 2], times)
+    );
+    assert_says(&lab.write("t.out", "2\n").run(compare, 2), "t.out:1: the file has answers for 1 of");
+}
+
+#[test]
+fn an_inadmissible_heuristic_is_suboptimal_and_no_fault() {
+    let lab = Lab::new();
+    lab.write(
+        "x.toml",
+        "strategies = ['astar', 'astar:h=sum']\n[[set]]\ndomain = 'ghosts'\ngenerate.size = 7\ncount = 12",
+    );
+    lab.run("run x.toml --out a", 0);
+    let dearer: Vec<_> = lab.rows("a").into_iter().filter(|row| row["cost"] != row["best_cost"]).collect();
+    assert!(!dearer.is_empty());
+    for row in dearer {
+        let excess = row["cost"].parse::<u32>().unwrap() - row["best_cost"].parse::<u32>().unwrap();
+        assert_eq!([&row["status"], &row["optimal"]], ["solved", "false"]);
+        assert_says(&row["detail"], &format!("suboptimal by {excess} ("));
+    }
+}
+
+#[test]
+fn repeats_are_interleaved_in_an_order_that_the_seed_fixes() {
+    let lab = Lab::new();
+    let order = |seed: u32, out: &str| {
+        lab.run(&format!("compare ghosts t.in -s bfs -s astar --repeat 3 --seed {seed} --out {out}"), 0);
+        lab.rows(out)
+            .iter()
+            .map(|row| ["repeat", "instance", "strategy"].map(|column| row[column].clone()))
+            .collect::<Vec<_>>()
+    };
+    let first = order(1, "a");
+    assert!(first.len() == 12 && first.is_sorted_by_key(|[repeat, ..]| repeat));
+    assert_eq!(first, order(1, "b"));
+    assert_ne!(first, order(2, "c"));
+}
+
+#[test]
+fn the_record_says_when_threads_outnumber_cores() {
+    let lab = Lab::new();
+    lab.run("compare ghosts t.in -s par-bfs --threads 1,2,3 --jobs 8 --out a", 0);
+    let mut kinds = lab.table("a", "threads jobs cores oversubscribed");
+    kinds.dedup();
+    assert_eq!(kinds, ["1|2|2|false", "2|2|2|false", "3|2|2|true"]);
+}

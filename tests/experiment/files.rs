@@ -1,0 +1,126 @@
+//! The experiment file.
+
+use super::*;
+
+#[test]
+fn init_writes_a_file_that_runs_and_overwrites_none() {
+    let lab = Lab::new();
+    lab.run("init", 0);
+    assert_says(&lab.run("init", 2), "exists already");
+    let said = lab.run("run experiment.toml --dry-run", 0);
+    assert_eq!(
+        said,
+        "120 runs: 8 instances, 5 strategies, 3 repeats\n0 done in statelab-results, 120 to do\nworst-case time: 20 min 0 s\n"
+    );
+    // The 24 runs with two threads have the two cores to themselves, so time is not quite halved.
+    assert_says(&lab.run("run experiment.toml --dry-run --jobs 2", 0), "worst-case time: 1");
+    assert_says(
+        &lab.run("run experiment.toml --dry-run --jobs 120 --oversubscribe", 0),
+        "worst-case time: 10 s",
+    );
+    assert!(!lab.path("statelab-results").exists());
+}
+
+#[test]
+fn sweeps_become_columns_and_strategies() {
+    let lab = Lab::new();
+    lab.write(
+        "x.toml",
+        "[[set]]\ndomain = 'ghosts'\nseed = [3, 4]\ngenerate = { size = '6x6', agents = [1, 2] }\n\
+         [[strategy]]\nname = 'bibfs'\nbackward-depth = { from = 0, to = 3, step = 2 }",
+    );
+    lab.run("run x.toml --out a", 0);
+    let table = lab.table("a", "instance param_agents instance_seed strategy");
+    assert_eq!(table.len(), 8);
+    assert_eq!(table[7], "agents=2/s4/1|2|4|bibfs:backward-depth=2,store=hash");
+    let generated = lab.run("generate ghosts --size 6x6 --agents 2 --seed 4", 0);
+    let stored = std::fs::read_dir(lab.path("a/instances/ghosts")).unwrap();
+    assert!(stored.flatten().any(|file| std::fs::read_to_string(file.path()).unwrap() == generated));
+    lab.run("run a --out b", 0);
+    assert_eq!(
+        lab.table("a", &format!("{FACTS} param_agents")),
+        lab.table("b", &format!("{FACTS} param_agents"))
+    );
+}
+
+#[test]
+fn paths_are_relative_to_the_file_and_none_ends_up_in_the_folder() {
+    let lab = Lab::new();
+    lab.write("sub/my tests/é 1.in", corridor(3))
+        .write("sub/my tests/é 1.out", "3")
+        .write("sub/more/é 1.in", corridor(4));
+    lab.write(
+        "sub/x.toml",
+        "out = 'a'\nstrategies = 'bfs'\n[[set]]\ndomain = 'ghosts'\nfiles = ['my tests/*', 'more', 'more/é 1.in']\n\
+         [[set]]\nname = 'named'\ndomain = 'ghosts'\nfiles = '${LAB}/t.in'\ncases = '2..'\n\
+         [[strategy]]\nname = 'astar'\nonly = 'named'",
+    );
+    lab.run(&format!("run '{}'", lab.path("sub/x.toml").display()), 0);
+    assert_eq!(
+        lab.table("sub/a", "set instance cost"),
+        ["more/é 1|1|4", "named|2|5", "named|2|5", "é 1|1|3"]
+    );
+    for file in ["experiment.toml", "statelab.json", "runs.csv", "planned.csv", "report.md", "report.html"] {
+        assert!(!lab.read(&format!("sub/a/{file}")).contains("étude"), "{file}");
+    }
+    lab.run("run sub/a --out b", 0);
+    assert_eq!(lab.table("sub/a", FACTS), lab.table("b", FACTS));
+}
+
+#[test]
+fn a_mistake_gets_its_line_and_a_suggestion() {
+    let lab = Lab::new();
+    let good = "strategies = ['bfs']\n[[set]]\ndomain = 'ghosts'\nfiles = 't.in'\n";
+    let swapped = |old: &str, new: &str| good.replace(old, new);
+    for (text, line, advice) in [
+        (format!("repeat = 2\n{good}"), 1, "did you mean `repeats`?"),
+        (format!("{good}repeats = 2"), 5, "above the first line"),
+        (format!("repeats = 0\n{good}"), 1, "from 1 to"),
+        (format!("format = 2\nnovel = 1\n{good}"), 1, "upgrade"),
+        (format!("{good}[limits]\ntime = 'soon'"), 6, "like 500ms"),
+        (format!("{good}[limits]\nmemroy = '1G'"), 6, "did you mean `memory`?"),
+        (swapped("'bfs'", "'bfs',\n'bibsf'"), 2, "did you mean `bibfs`?"),
+        (swapped("'bfs'", "“bfs”"), 1, "straight quotation marks"),
+        (swapped("ghosts", "ghost"), 3, "did you mean `ghosts`?"),
+        (swapped("t.in", "u.in"), 4, "cannot open"),
+        (swapped("t.in", "*.inn"), 4, "matches no file"),
+        (swapped("t.in", "$NO_SUCH_VARIABLE/t.in"), 4, "not set"),
+        (swapped("t.in", "builtin:sampel"), 4, "did you mean `sample`?"),
+        (swapped("files = 't.in'", "[set.generate]\nsize = 8\nagnets = [1, 2]"), 6, "did you mean `agents`?"),
+        (swapped("files = 't.in'", "generate = {}\ncount = 1000000\nseed = [1, 2, 3]"), 2, "over 2000000"),
+        (format!("{good}cases = 3"), 5, "chooses nothing"),
+        (
+            format!("{good}[[strategy]]\nname = 'astar'\nh = [\n'pairs',\n'distanse']"),
+            9,
+            "did you mean `distance`?",
+        ),
+        (format!("{good}[[strategy]]\nname = 'par-bfs'\nthreads = [1, 0]"), 7, "must be from 1"),
+        (format!("{good}[[strategy]]\nname = 'astar'\nonly = 'ghost'"), 7, "did you mean `ghosts`?"),
+        (format!("{good}[[external]]\nname = 'x'\ncommand = './missing'"), 7, "no program `./missing`"),
+    ] {
+        let said = lab.write("x.toml", text).run("run x.toml", 2);
+        assert_says(&said, &format!("x.toml:{line}:"));
+        assert_says(&said, advice);
+    }
+    assert!(!lab.path("statelab-results").exists());
+}
+
+#[test]
+fn a_file_saved_on_windows_reads_the_same() {
+    let lab = Lab::new();
+    let text = "\u{feff}strategies = ['bfs']\r\n[[set]]\r\ndomain =\u{a0}'ghosts'\r\nfiles = 't.in'";
+    lab.write("x.toml", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_says(&lab.run("run x.toml --dry-run", 0), "2 runs: 2 instances, 1 strategy, 1 repeat");
+}
+
+#[test]
+fn an_experiment_file_inside_its_result_folder_is_never_rewritten() {
+    let lab = Lab::new();
+    let text = "# mine\nstrategies = ['bfs']\n[[set]]\ndomain = 'ghosts'\nfiles = '../t.in'";
+    lab.write("a/experiment.toml", text).run("run a/experiment.toml --out a", 0);
+    assert_eq!(lab.read("a/experiment.toml"), text);
+    lab.run("run a/resolved.toml --out b", 0);
+    let edited = lab.read("b/experiment.toml") + "[[strategy]]\nname = 'astar'\n";
+    lab.write("b/experiment.toml", &edited).run("run b", 0);
+    assert_eq!((lab.read("b/experiment.toml"), lab.rows("b").len()), (edited, 4));
+}

@@ -1,0 +1,73 @@
+//! A user's binary, whose own strategy fails in every way. It is its own test: with `LAB` set, as it is for
+//! the commands under test and their workers, it is the command line.
+
+mod lab;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use lab::{Lab, assert_says};
+use statelab::domains::cubes::Cubes;
+use statelab::problem::Problem;
+use statelab::search::{Bfs, Found, Guide, Plan, Run, Strategy};
+use statelab::{Catalog, Offer};
+
+/// Each fault, with the status and the reason that its row must have.
+const FAULTS: [(&str, &str, &str); 8] = [
+    ("print", "solved", ""),
+    ("panic", "crashed", "panicked at own_catalog.rs:"),
+    ("abort", "crashed", "SIGABRT"),
+    ("exit", "crashed", "exit status 0"),
+    ("hang", "time-limit", "killed after the time limit"),
+    ("hog", "memory-limit", "killed above the memory limit"),
+    ("cheat", "wrong", "the plan is illegal"),
+    ("deny", "wrong", "answered that there is no plan, but"),
+];
+
+struct Faulty(String);
+
+impl Strategy for Faulty {
+    fn search<P: Problem>(&self, problem: &P, guide: &impl Guide<P>, run: &mut Run<'_>) -> Found<P::Key> {
+        match self.0.as_str() {
+            "print" => print!("{}", "chatter ".repeat(400_000)),
+            "panic" => panic!("on purpose"),
+            "abort" => std::process::abort(),
+            "exit" => std::process::exit(0),
+            "cheat" => return Ok(Some(Plan::new(vec![problem.start()], 0))),
+            "deny" => return Ok(None),
+            fault => {
+                let _hoard = std::hint::black_box(vec![1_u8; if fault == "hog" { 100 << 20 } else { 0 }]);
+                std::thread::sleep(Duration::from_secs(600));
+            }
+        }
+        Bfs::new().search(problem, guide, run)
+    }
+}
+
+fn main() -> ExitCode {
+    if std::env::var_os("LAB").is_some() {
+        let offer = Offer::new("faulty", "").choice("fault", &FAULTS.map(|(fault, ..)| fault), "");
+        return Catalog::new()
+            .strategy_for::<Cubes, _>(offer, |spec| Ok(Faulty(spec.get("fault").unwrap().into())))
+            .main();
+    }
+    if cfg!(target_os = "linux") {
+        each_fault_costs_one_run_and_keeps_its_reason();
+    }
+    ExitCode::SUCCESS
+}
+
+fn each_fault_costs_one_run_and_keeps_its_reason() {
+    let lab = Lab::of(std::env::current_exe().unwrap());
+    lab.write("one.in", "1 1\nB E W\nW W W\nW W W\n");
+    for (fault, status, reason) in FAULTS {
+        let time = if fault == "hang" { "1ms" } else { "10m" };
+        let limits = format!("--time-limit {time} --memory-limit 10MiB");
+        let exit = i32::from(matches!(status, "crashed" | "wrong"));
+        lab.run(&format!("compare cubes one.in -s bfs -s faulty:fault={fault} {limits} --out {fault}"), exit);
+        let [sound, faulty] = &lab.table(fault, "strategy status detail")[..] else { panic!("not two rows") };
+        assert!(sound == "bfs:store=hash|solved|" || fault == "hang", "{sound}");
+        assert_says(faulty, &format!("={fault}|{status}|"));
+        assert_says(faulty, reason);
+    }
+}
