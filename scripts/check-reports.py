@@ -247,9 +247,12 @@ def check(statelab: Path, root: Path) -> None:
     large = result_folder(statelab, root / "large", invented_runs(5600))
     single = result_folder(statelab, root / "single", invented_runs(2)[-1:])
     failed = result_folder(statelab, root / "failed", [row | {"status": "crashed"} for row in invented_runs(9)])
-    folders = [usual, awkward, large, single, failed]
+    real = root / "real"
+    run(statelab, "compare", "ghosts", "builtin:sample", "--threads", "1,2", "--repeat", 2, "--out", real)
+    folders = [usual, awkward, large, single, failed, real]
 
     check_arithmetic(statelab, usual)
+    check_arithmetic(statelab, real)
     texts = {folder: check_latex(folder) for folder in folders}
     for name in ("<script>window.ran=1</script>", "50% R&D x|y #1 $2 {z}", "\\input{nothing}", "[U+8FF7]"):
         require(name in texts[awkward], f"the PDF lost the name {name}")

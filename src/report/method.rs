@@ -82,7 +82,7 @@ fn protocol(study: &Study) -> Option<String> {
         (least, most) => format!("Each result is the median of {least} to {most} runs"),
     };
     let order = phrase(distinct(study, |run| run.order_seed), |seeds| {
-        format!(", made in separate processes in a shuffled order (seed {seeds})")
+        format!("; runs were made in separate processes, in a shuffled order (seed {seeds})")
     });
     let jobs = distinct(study, |run| run.jobs).pop_last().map(|jobs| match jobs {
         1 => ", one at a time".to_owned(),

@@ -61,6 +61,19 @@ fn a_folder_gets_every_plot_and_loses_only_our_stale_ones() {
 }
 
 #[test]
+fn one_thread_count_gets_a_table_that_says_so_and_no_plot() {
+    let folder = Folder::new(
+        "instance,strategy,status,search_seconds\na,bfs,solved,4\na,par-bfs:threads=2,solved,3\n",
+    );
+    folder.report("--out .");
+    assert_has(
+        &folder.read("report.md"),
+        &["over the best sequential strategy, bfs; there is no result on one thread"],
+    );
+    assert!(!folder.read("report.md").contains("speedup"));
+}
+
+#[test]
 fn a_strategy_keeps_its_colour_from_plot_to_plot() {
     let folder = Folder::new(SAMPLE);
     folder.report("--out paper/results.md --plots figures");

@@ -25,16 +25,16 @@ pub(super) fn scatter(
     if !points.iter().any(|(x, y)| x.is_finite() || y.is_finite()) {
         return None;
     }
+    let (solved, unsolved): (Vec<_>, _) = points.iter().partition(|(x, y)| x.is_finite() && y.is_finite());
     let caption = format!(
-        "One point for each instance. Below the diagonal, {} does better than {}: {} of {}. Hollow points \
-         on the dashed border were not solved.{}",
+        "One point for each instance. Below the diagonal, {} does better than {}: {} of {}.{}{}",
         rival.label,
         baseline.label,
         whole(points.iter().filter(|(x, y)| y < x).count() as f64),
         count(points.len(), "instance"),
+        if unsolved.is_empty() { "" } else { " Hollow points on the dashed border were not solved." },
         clock_note(metric, options)
     );
-    let (solved, unsolved) = points.iter().partition(|(x, y)| x.is_finite() && y.is_finite());
     let cloud = |points, hollow| Series { joined: false, hollow, ..Series::line("", rival.style, points) };
     let axis =
         |strategy: &Strategy| Axis::new(format!("{}: {quantity}", strategy.label), Spacing::Logarithmic);

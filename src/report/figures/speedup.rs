@@ -29,7 +29,8 @@ pub(super) fn speedups(domain: &Domain, scaling: &Scaling, options: &Options) ->
         };
         series.truncate(MAX_ABREAST);
         let y = Axis::new(format!("Speed-up over {over} (×)"), Spacing::FromZero);
-        (!series.is_empty()).then(|| Figure {
+        // A lone point shows no trend, and the table has it.
+        series.iter().any(|series| series.points.len() > 1).then(|| Figure {
             id: id.to_owned(),
             title: format!("Speed-up on {} over {over}", domain.name),
             caption: format!(

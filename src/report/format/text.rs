@@ -1,5 +1,6 @@
 //! For the terminal.
 
+use std::collections::BTreeSet;
 use std::io::{IsTerminal, stdout};
 
 use unicode_width::UnicodeWidthStr;
@@ -12,6 +13,7 @@ use crate::report::words::clipped;
 const MEASURE: usize = 100;
 const NARROWEST: usize = 40;
 const GAP: &str = "  ";
+const EXPANDED: &str = "To expand a state is to generate the states one move away.";
 /// The columns that a glance gives up to fit the width, by title, least missed first.
 const SPARE: [&str; 8] =
     ["Exp. rate", "Spread", "Unsolved", "Generated", "Set-up", "95% interval", "Memory", "Excess cost"];
@@ -41,20 +43,25 @@ impl Screen {
         blocks.join("\n")
     }
 
+    /// What one table's caption has explained, the next doesn't repeat.
     pub(in crate::report) fn glance(self, document: &Document) -> String {
+        let mut said = BTreeSet::new();
         let table = |table: &Table| {
             let table = self.narrowed(table);
-            self.grid(&table) + &self.paragraph(&table.caption())
+            let mut sentences = table.sentences();
+            sentences.extend(table.has_column("expanded").then(|| EXPANDED.to_owned()));
+            sentences.retain(|sentence| said.insert(sentence.clone()));
+            self.grid(&table) + &self.paragraph(&sentences.join(" "))
         };
         self.findings(document, table).join("\n")
     }
 
     /// The problems, each domain's finding and tables, and the warnings.
-    fn findings(self, document: &Document, table: impl Fn(&Table) -> String) -> Vec<String> {
+    fn findings(self, document: &Document, mut table: impl FnMut(&Table) -> String) -> Vec<String> {
         let mut blocks = Vec::from_iter(document.problem_table().map(|table| self.problems(table)));
         for section in &document.sections {
             blocks.push(self.strong(&section.finding.headline) + &self.paragraph(&section.finding.details));
-            blocks.extend(section.tables.iter().map(&table));
+            blocks.extend(section.tables.iter().map(&mut table));
         }
         let warnings = document.warnings.iter().map(|warning| self.wrapped(warning, "Warning: ", "  "));
         blocks.extend((!document.warnings.is_empty()).then(|| warnings.collect()));

@@ -228,6 +228,10 @@ impl Table {
 
     /// What follows the title: the notes of the table and its columns, and how to get any rows that were cut.
     pub(super) fn caption(&self) -> String {
+        self.sentences().join(" ")
+    }
+
+    pub(super) fn sentences(&self) -> Vec<String> {
         let mut sentences = self.notes.clone();
         for note in self.columns.iter().filter_map(|column| column.note.as_ref()) {
             if !sentences.contains(note) {
@@ -235,7 +239,7 @@ impl Table {
             }
         }
         sentences.extend(self.omission());
-        sentences.join(" ")
+        sentences
     }
 
     pub(super) fn omission(&self) -> Option<String> {

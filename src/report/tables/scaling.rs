@@ -109,16 +109,7 @@ impl<'a> Scaling<'a> {
             table.drop_unknown_columns();
         }
         table.notes = vec![
-            match self.sequential {
-                Some(best) => format!(
-                    "Speed-ups over the same strategy on one thread, and over the best sequential strategy, \
-                     {}.",
-                    best.label
-                ),
-                None => "Speed-ups over the same strategy on one thread; there is no sequential strategy to \
-                     compare with."
-                    .to_owned(),
-            },
+            self.references(),
             "Efficiency is speed-up divided by threads.".to_owned(),
             format!(
                 "{} mean times over the common instances, which every strategy in the ratios solved.",
@@ -127,6 +118,25 @@ impl<'a> Scaling<'a> {
             options.clock.statement().to_owned(),
         ];
         table
+    }
+
+    /// What the speed-ups are over, and why one kind is absent.
+    fn references(&self) -> String {
+        let own =
+            self.families.iter().flat_map(|family| &family.steps).any(|step| step.over_one_thread.is_some());
+        let best = self.sequential.map(|best| format!("the best sequential strategy, {}", best.label));
+        match (own, best) {
+            (true, Some(best)) => format!("Speed-ups over the same strategy on one thread, and over {best}."),
+            (true, None) => {
+                "Speed-ups over the same strategy on one thread; there is no sequential strategy to \
+                             compare with."
+                    .to_owned()
+            }
+            (false, Some(best)) => {
+                format!("Speed-ups over {best}; there is no result on one thread to compare with.")
+            }
+            (false, None) => "There is no result on one thread to compare with.".to_owned(),
+        }
     }
 }
 
