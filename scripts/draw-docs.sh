@@ -12,4 +12,4 @@ echo 7 2 4 5 0 6 8 3 1 | "$statelab" show tiles --heat --title '' --svg $images/
 "$statelab" show ghosts builtin:sample --case 3 --svg $images/ghosts.svg
 "$statelab" show cubes builtin:sample --case 3 --svg $images/cubes.svg
 echo 3 1 5 2 7 8 6 4 | "$statelab" show pancake --animate --delay 700ms --title '' --svg $images/pancake.svg
-echo AAA | "$build/examples/hanoi" show hanoi --title '' --svg $images/hanoi.svg
+echo AAAAA | "$build/examples/hanoi" show hanoi --animate --delay 700ms --title '' --svg $images/hanoi.svg

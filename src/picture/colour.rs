@@ -1,12 +1,14 @@
 //! The colours that both kinds of picture share, as `0xRRGGBB`.
 
-use crate::domains::Ground;
+use crate::domains::{Ground, Kind};
 
 pub(super) const INK: u32 = 0x1F2430;
 pub(super) const PAPER: u32 = 0xFFFFFF;
 
-pub(super) fn of_ground(ground: Ground) -> u32 {
+pub(super) fn of_ground(kind: Kind, ground: Ground) -> u32 {
     match ground {
+        // Dark enough for white pieces.
+        Ground::Floor if kind == Kind::Board => 0xB9BEC8,
         Ground::Floor => 0xF4F4F1,
         Ground::Water => 0xBFDDF2,
         Ground::Wall => 0x565C68,

@@ -65,7 +65,8 @@ fn a_route_follows_the_plan_and_a_strip_has_every_board() {
 #[test]
 fn heat_is_on_exactly_the_cells_that_were_expanded() {
     let within = |(x, y): (i32, i32), centre: i32, radius: i32| (x - centre).abs() + (y - 3).abs() <= radius;
-    let cases: [(&str, &dyn Fn((i32, i32)) -> bool); 4] = [
+    type Region<'a> = &'a dyn Fn((i32, i32)) -> bool;
+    let cases: [(&str, Region<'_>); 4] = [
         ("bfs", &|cell| within(cell, 3, 5)),
         ("par-bfs:store=dense", &|cell| within(cell, 3, 5)),
         ("bibfs", &|cell| within(cell, 3, 2) || within(cell, 9, 2)),

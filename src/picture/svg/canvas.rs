@@ -45,7 +45,7 @@ impl<'a> Canvas<'a> {
 
     fn define_ground(&self) -> String {
         let (width, height) = self.size();
-        let floor = if self.stage.kind == Kind::Board { 0xB9BEC8 } else { colour::of_ground(Ground::Floor) };
+        let floor = colour::of_ground(self.stage.kind, Ground::Floor);
         let mut body = format!(
             r#"<g id="{}"><rect width="{}" height="{}" fill="{}"/>"#,
             self.id,
@@ -56,7 +56,10 @@ impl<'a> Canvas<'a> {
         let rows = self.block.ground(self.stage);
         for ground in [Ground::Water, Ground::Wall] {
             let blocks = rows.iter().enumerate().flat_map(|(y, row)| (0..row.len()).map(move |x| (y, x)));
-            body += &self.fill(blocks.filter(|&(y, x)| rows[y][x] == ground), colour::of_ground(ground));
+            body += &self.fill(
+                blocks.filter(|&(y, x)| rows[y][x] == ground),
+                colour::of_ground(self.stage.kind, ground),
+            );
         }
         body + "</g>\n"
     }

@@ -47,8 +47,7 @@ impl<'a> Screen<'a> {
                     Ground::Wall if stage.kind == Kind::Bars => "|",
                     Ground::Wall => "#",
                 };
-                let background =
-                    Some(colour::of_ground(if stage.kind == Kind::Board { Ground::Wall } else { cell }));
+                let background = Some(colour::of_ground(stage.kind, cell));
                 ground.write(x * span, y, &sign.repeat(span), Paint { text: None, background });
                 if !terminal.coloured && stage.kind == Kind::Board && cell == Ground::Floor {
                     ground.write(x * span, y, &format!("{:>1$}", ".", span - 1), Paint::default());
