@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use proptest::prelude::{Strategy as _, prop_oneof};
+use proptest::prelude::prop_oneof;
 
 use crate::problem::{Cost, Direction, GoalSet, Guarantee, Heuristic, Predecessors, Problem, UNREACHABLE};
 use crate::search::testing::{Digraph, Weakened, for_all, graphs};
