@@ -67,7 +67,7 @@ pub(super) fn canonical(folder: &Path) -> std::io::Result<PathBuf> {
     Path::new(".").join(folder).canonicalize()
 }
 
-/// The way from the folder `from` to the folder `to`, with forward slashes.
+/// The way from the folder `from` to `to`, with forward slashes.
 pub(crate) fn relative(from: &Path, to: &Path) -> String {
     let absolute = |path: &Path| canonical(path).or_else(|_| std::path::absolute(path)).unwrap_or_default();
     let (from, to) = (absolute(from), absolute(to));

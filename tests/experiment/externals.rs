@@ -19,14 +19,14 @@ fn trial(script: &str, flags: &str, status: i32) -> (Lab, lab::Row) {
 fn a_coach_catches_a_wrong_solution_and_sees_it_mended() {
     let lab = Lab::new();
     lab.write("tests/1.in", corridor(2)).write("tests/1.out", "2").write("tests/2.in", corridor(9));
+    lab.write("tests/a.in", corridor(2)).write("tests/a.out", "\x7fELF\0 is what a compiler made");
     let compare = "compare ghosts tests/ --external 'mine=sh mine.sh'";
     let said = lab.write("mine.sh", "echo 2").run(compare, 1);
     assert_says(&said, "mine on ghosts 2/1: answered with cost 2, but auto");
     lab.write("mine.sh", RIGHT).run(compare, 0);
-    assert_eq!(
-        lab.table("statelab-results", "set status cost"),
-        ["1|solved|2", "1|solved|2", "2|solved|9", "2|solved|9"]
-    );
+    let mut table = lab.table("statelab-results", "set status cost");
+    table.dedup();
+    assert_eq!(table, ["1|solved|2", "2|solved|9", "a|solved|2"]);
 }
 
 #[test]

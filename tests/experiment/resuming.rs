@@ -108,7 +108,11 @@ fn the_default_folder_makes_way_without_losing_or_mixing() {
         (lab.read("statelab-results.earlier/2/runs.csv"), lab.rows("statelab-results").len()),
         (second, 2)
     );
-    assert_says(&lab.run("run x.toml --dry-run", 0), "0 to do");
+    assert_says(&lab.run("compare ghosts t.in -s astar --dry-run", 0), " 0 to do");
+    for flag in ["--jobs 2", "--warmup 1", "--seed 1"] {
+        assert_says(&lab.run(&format!("compare ghosts t.in -s astar --dry-run {flag}"), 0), " 2 to do");
+    }
+    assert_says(&lab.run("run x.toml --dry-run", 0), " 0 to do");
     lab.run("run x.toml", 0);
     assert_eq!(lab.read("statelab-results/runs.csv"), study);
 }

@@ -127,14 +127,16 @@ impl<'a> Plan<'a> {
         entry: &SetEntry,
         domain: &'a dyn AnyDomain,
         words: &[OsString],
-        options: BTreeMap<String, String>,
+        mut options: BTreeMap<String, String>,
     ) -> Result<Vec<(Set<'a>, bool)>> {
         let base = self.experiment.base();
+        // The one option of a reader that is a path.
+        if let Some(map) = options.get_mut("map") {
+            let path = paths::expand(map).map_err(|cause| entry.origin.error(cause))?;
+            *map = base.join(path).display().to_string();
+        }
         let options =
-            options.iter().fold(Spec::new(domain.name()), |spec, (key, value)| match key.as_str() {
-                "map" => spec.with(key, base.join(value).display()),
-                _ => spec.with(key, value),
-            });
+            options.iter().fold(Spec::new(domain.name()), |spec, (key, value)| spec.with(key, value));
         domain.offer().resolve(&options).map_err(|error| entry.origin.error(error))?;
         let mut sets = Vec::new();
         for word in words {

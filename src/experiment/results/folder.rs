@@ -28,6 +28,9 @@ pub(in crate::experiment) struct Manifest {
     /// In the default folder, the experiment file that it is for; empty for `compare`.
     #[serde(default)]
     pub(in crate::experiment) experiment: String,
+    /// That of the latest session.
+    #[serde(default)]
+    pub(in crate::experiment) warmup: u32,
     /// The fingerprint of each other program, by its `strategy`.
     #[serde(default)]
     pub(in crate::experiment) programs: BTreeMap<String, String>,

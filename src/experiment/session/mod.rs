@@ -75,6 +75,7 @@ impl<'a> Session<'a> {
         manifest.programs.extend(
             plan.programs().map(|(strategy, program)| (strategy.to_owned(), program.fingerprint.clone())),
         );
+        manifest.warmup = plan.experiment.warmup;
         manifest.stated_memory_limits.extend(plan.experiment.limits.memory);
         self.folder.save_manifest()?;
         write_resolved(plan, &self.folder.path)?;

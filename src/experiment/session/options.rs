@@ -43,19 +43,10 @@ impl Options {
         self.chosen_folder(plan).unwrap_or(DEFAULT_FOLDER.into())
     }
 
-    /// What tells the experiments that share the default folder apart: the way from it to their file.
+    /// What tells the experiments that share the default folder apart: the way to their file.
     pub(super) fn source(&self, plan: &Plan) -> String {
-        let name = plan
-            .experiment
-            .file
-            .as_deref()
-            .and_then(Path::file_name)
-            .filter(|_| self.chosen_folder(plan).is_none());
-        name.map(|name| {
-            format!("../{}/{}", paths::relative(Path::new(""), plan.experiment.base()), name.display())
-        })
-        .unwrap_or_default()
-        .replace("/./", "/")
+        let file = plan.experiment.file.as_deref().filter(|_| self.chosen_folder(plan).is_none());
+        file.map(|file| paths::relative(Path::new(""), file)).unwrap_or_default()
     }
 
     /// No more than there are cores, unless asked.
@@ -81,9 +72,13 @@ impl Options {
                 .iter()
                 .all(|row| plan.run_of(key_of(row)).is_some() && row.order_seed == Some(plan.experiment.seed))
         };
-        // A program may have changed in a file that we don't know of, and its author wants a fresh verdict.
-        let is_retrial =
-            records.len() == plan.len() && plan.programs().next().is_some() && self.retry.is_empty();
+        // Asking again for a finished comparison makes sense with other conditions of measurement, or with a
+        // program, which may have changed in a file that we don't know of.
+        let is_remeasured = manifest.warmup != plan.experiment.warmup
+            || records.iter().any(|row| row.jobs != Some(self.jobs(plan)));
+        let is_retrial = records.len() == plan.len()
+            && self.retry.is_empty()
+            && (is_remeasured || plan.programs().next().is_some());
         manifest.experiment != self.source(plan)
             || is_comparison
                 && self.on_change.is_none()
