@@ -15,6 +15,7 @@ pub mod generators;
 pub mod input;
 mod picture;
 pub mod problem;
+mod progress;
 #[cfg(feature = "report")]
 mod record;
 #[cfg(feature = "report")]

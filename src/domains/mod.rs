@@ -4,6 +4,7 @@
 //! The [`Domain`] itself judges single moves between plain, readable states, and shares no move code with
 //! the model. Every plan that a search returns is replayed by the second.
 
+mod cache;
 pub mod cubes;
 mod drawing;
 pub mod ghosts;

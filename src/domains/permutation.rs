@@ -3,7 +3,7 @@
 //! A rank is a Lehmer code read as a number in a mixed radix: the digit at each place counts the smaller
 //! items after it.
 
-use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
+use std::ops::{BitAnd, BitOr, BitXor, Mul, Shl, Shr};
 
 use crate::problem::Key;
 
@@ -30,6 +30,7 @@ pub(super) trait Word:
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
+    + Mul<Output = Self>
     + Shl<usize, Output = Self>
     + Shr<usize, Output = Self>
 {

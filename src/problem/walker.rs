@@ -2,8 +2,8 @@
 
 use super::Cost;
 
-/// A problem's moves and one heuristic, fused for a depth-first search. It holds one working state, makes
-/// and takes back moves in it, and derives each estimate from the one before.
+/// A problem's moves and one admissible heuristic, fused for a depth-first search. It holds one working
+/// state, makes and takes back moves in it, and derives each f = g + h from the one before.
 ///
 /// The search keeps a [`Step`](Self::Step) for each move that it has yet to try. A state that fits in a
 /// few words may as well live in the step, which leaves [`apply`](Self::apply) and [`undo`](Self::undo)
@@ -16,7 +16,10 @@ pub trait Walker: Clone + Send + Sync {
     type Key;
 
     /// A move, with what the walker needs to know about the state that it leads to.
-    type Step: Copy + Send + Sync;
+    type Step: Copy + PartialEq + Send + Sync;
+
+    /// The one amount by which f can change, if there is such. The search then knows its next bound unseen.
+    const RISE: Option<Cost> = None;
 
     /// The step into the start, which is applied first, and the start's estimate.
     fn start(&self) -> (Self::Step, Cost);
@@ -39,22 +42,21 @@ pub trait Walker: Clone + Send + Sync {
     /// Whether the working state, which `step` led to, is a goal.
     fn is_goal(&self, step: &Self::Step) -> bool;
 
-    /// Offers each move from the working state, which `step` led to and whose estimate is `estimate`, but
-    /// not the move back. The last one offered is tried first.
-    fn expand(&mut self, step: &Self::Step, estimate: Cost, moves: &mut impl Moves<Self::Step>);
+    /// Offers each move from the working state, which `step` led to with this `f`, but not the move back.
+    /// The last one offered is tried first.
+    fn expand(&mut self, step: &Self::Step, f: Cost, moves: &mut impl Moves<Self::Step>);
 }
 
 /// Takes the moves of one state from a [`Walker`].
 pub trait Moves<S> {
-    /// A move, its cost, and the estimate after it.
-    #[inline(always)]
-    fn offer(&mut self, step: S, cost: Cost, estimate: Cost) {
-        self.offer_if(true, step, cost, estimate);
-    }
+    /// A move, and f after it.
+    fn offer(&mut self, step: S, f: Cost);
 
-    /// Like [`offer`](Self::offer) if the move `exists`, and without a branch. A walker that works out the
-    /// same number of moves in every state gives the processor nothing to mispredict.
-    fn offer_if(&mut self, exists: bool, step: S, cost: Cost, estimate: Cost);
+    /// Several at once, of which the first `padding` are no moves and have an f that no bound reaches. A walker
+    /// that works out as many in every state gives the processor nothing to mispredict.
+    fn offer_padded<const N: usize>(&mut self, padding: usize, moves: [(S, Cost); N]) {
+        moves.into_iter().skip(padding).for_each(|(step, f)| self.offer(step, f));
+    }
 }
 
 /// A search that runs on a walker, whatever its type.

@@ -76,17 +76,30 @@ fn installed_memory() -> Option<u64> {
     u64::try_from(pages).ok()?.checked_mul(u64::try_from(page_size).ok()?)
 }
 
+/// The soft limit on one of `libc`'s resources. It is a macro because their type differs between systems.
+#[cfg(unix)]
+macro_rules! soft_limit {
+    ($resource:expr) => {{
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: `limit` is a valid place for the result.
+        let known = unsafe { libc::getrlimit($resource, &raw mut limit) } == 0;
+        #[allow(clippy::unnecessary_cast, reason = "`rlim_t` is narrower on some systems")]
+        (known && limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur as u64)
+    }};
+}
+
 /// What `ulimit -v` or `ulimit -d` leaves.
 #[cfg(all(feature = "cli", unix))]
 fn resource_limit() -> Option<u64> {
-    let soft_limit = |resource| {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: `limit` is a valid place for the result.
-        let known = unsafe { libc::getrlimit(resource, &raw mut limit) } == 0;
-        #[allow(clippy::unnecessary_cast, reason = "`rlim_t` is narrower on some systems")]
-        (known && limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur as u64)
-    };
-    [libc::RLIMIT_AS, libc::RLIMIT_DATA].into_iter().filter_map(soft_limit).min()
+    [libc::RLIMIT_AS, libc::RLIMIT_DATA].into_iter().filter_map(|resource| soft_limit!(resource)).min()
+}
+
+/// What `ulimit -f` allows, in bytes.
+pub(crate) fn file_size_limit() -> Option<u64> {
+    #[cfg(unix)]
+    return soft_limit!(libc::RLIMIT_FSIZE);
+    #[cfg(not(unix))]
+    None
 }
 
 #[cfg(all(feature = "cli", not(unix)))]

@@ -65,7 +65,7 @@ struct Flipper<'a, W> {
 }
 
 /// A flip that is not made until the search takes it, since most are pruned.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Flip<W> {
     before: W,
     /// The place of the deepest pancake that it turns over.
@@ -92,13 +92,15 @@ impl<W: Word> Walker for Flipper<'_, W> {
     }
 
     #[inline(always)]
-    fn expand(&mut self, flip: &Flip<W>, estimate: Cost, moves: &mut impl Moves<Flip<W>>) {
+    fn expand(&mut self, flip: &Flip<W>, f: Cost, moves: &mut impl Moves<Flip<W>>) {
         let (gap, stack) = (self.gap, self.key(flip));
         let (top, mut below) = (stack.get(0), PLATE);
         for deepest in (1..gap.count).rev() {
             let size = stack.get(deepest);
-            let after = estimate + gap.gap(top, below) - gap.gap(size, below);
-            moves.offer_if(deepest != flip.deepest, Flip { before: stack, deepest }, 1, after);
+            let after = f + 1 + gap.gap(top, below) - gap.gap(size, below);
+            if deepest != flip.deepest {
+                moves.offer(Flip { before: stack, deepest }, after);
+            }
             below = size;
         }
     }

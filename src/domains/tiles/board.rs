@@ -27,6 +27,11 @@ impl Size {
         self.width * self.height
     }
 
+    /// A bit for each cell in the first column, and for the cell after the last.
+    pub(super) fn left_edge(self) -> u32 {
+        (0..=self.height).map(|row| 1 << (row * self.width)).sum()
+    }
+
     /// In moves along rows and columns.
     pub(crate) fn distance(self, from: usize, to: usize) -> usize {
         (from % self.width).abs_diff(to % self.width) + (from / self.width).abs_diff(to / self.width)

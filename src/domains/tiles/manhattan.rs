@@ -6,7 +6,7 @@ use crate::domains::permutation::Word;
 use crate::problem::Cost;
 
 /// Tables by cell or tile have this many entries, so that a masked index needs no check.
-const SPAN: usize = 32;
+pub(super) const SPAN: usize = 32;
 
 pub(super) struct Manhattan {
     cells: usize,
@@ -30,6 +30,12 @@ impl Manhattan {
     fn distance(&self, cell: usize, tile: u8) -> Cost {
         self.distances[cell % SPAN][usize::from(tile)].into()
     }
+
+    /// `sum` with the change in one tile's distance.
+    #[inline(always)]
+    pub(super) fn moved(&self, sum: Cost, tile: u8, from: usize, to: usize) -> Cost {
+        sum + self.distance(to, tile) - self.distance(from, tile)
+    }
 }
 
 impl<W: Word> Follower<W> for Manhattan {
@@ -39,8 +45,8 @@ impl<W: Word> Follower<W> for Manhattan {
     }
 
     #[inline(always)]
-    fn follow(&self, estimate: Cost, Slide { tile, from, to, .. }: Slide<W>) -> Cost {
-        estimate + self.distance(to, tile) - self.distance(from, tile)
+    fn follow(&self, sum: Cost, _: Slide<W>) -> Cost {
+        sum
     }
 }
 
@@ -71,7 +77,7 @@ impl Line {
 }
 
 pub(super) struct LinearConflict {
-    manhattan: Manhattan,
+    pub(super) manhattan: Manhattan,
     /// The rows, then the columns.
     lines: Vec<Line>,
     /// The row and the column in which each tile belongs, as indexes of `lines`.
@@ -102,11 +108,10 @@ impl<W: Word> Follower<W> for LinearConflict {
 
     /// Only the tile's own line across the move can change, and only if the tile enters or leaves it.
     #[inline(always)]
-    fn follow(&self, estimate: Cost, slide: Slide<W>) -> Cost {
+    fn follow(&self, sum: Cost, slide: Slide<W>) -> Cost {
         let is_sideways = slide.from.abs_diff(slide.to) == 1;
         let line =
             &self.lines[usize::from(self.home_lines[usize::from(slide.tile)][usize::from(is_sideways)])];
-        self.manhattan.follow(estimate, slide) + 2 * line.conflicts(slide.after)
-            - 2 * line.conflicts(slide.before)
+        sum + 2 * line.conflicts(slide.after) - 2 * line.conflicts(slide.before)
     }
 }

@@ -8,6 +8,7 @@ mod drawing;
 mod format;
 mod heuristics;
 mod manhattan;
+mod pdb;
 mod ranks;
 mod slides;
 mod space;

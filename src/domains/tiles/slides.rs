@@ -1,10 +1,10 @@
 //! The walker that IDA* runs on, for any heuristic that can follow a slide.
 //!
 //! After its first move the blank has at most three ways to go on. The walker always works out three, and
-//! marks those that leave the board, so that no branch depends on where the blank is.
+//! pads where they leave the board, so that no branch depends on where the blank is.
 
-use super::space::slide;
-use super::{Board, Size};
+use super::Board;
+use super::manhattan::{Manhattan, SPAN};
 use crate::domains::permutation::Word;
 use crate::problem::{Cost, Moves, Walker};
 
@@ -26,54 +26,162 @@ impl<W: Word> Slide<W> {
     }
 }
 
-/// A heuristic whose estimate after a slide follows from the one before.
+/// A heuristic that adds to the Manhattan distance something that follows from a slide.
 pub(super) trait Follower<W>: Sync {
     fn estimate(&self, board: W) -> Cost;
 
-    fn follow(&self, estimate: Cost, slide: Slide<W>) -> Cost;
+    /// `sum` with the slide's change in what is added.
+    fn follow(&self, sum: Cost, slide: Slide<W>) -> Cost;
 }
 
-/// The blank's cell and the way it came there, with the ways that it can go on.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Junction {
-    pub(super) blank: u8,
-    /// Last to first, as walkers offer them. Only at the start are all four in use.
-    pub(super) ways: [Way; 4],
-}
+/// The ways on from a cell that the blank came to from one side: last to first, as walkers offer them. Only at
+/// the start are all four in use.
+type Junction<W> = [Way<W>; 4];
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Way {
-    pub(super) exists: bool,
-    /// Where the blank goes. If the way doesn't exist, some other cell where it could.
-    pub(super) cell: u8,
-    pub(super) junction: u8,
-}
+/// A junction's number, and the cell that each of its ways leads to, a byte each. With the cells at hand, the
+/// tiles in them can be read while the junction is still being fetched.
+#[derive(Clone, Copy, PartialEq)]
+struct Arrival(u64);
 
-/// Every junction of a board, by number; 0 is the start's.
-pub(super) fn junctions(size: Size, start: usize) -> Box<[Junction; 256]> {
-    let arrivals = (0..size.cells()).flat_map(|from| size.neighbours(from).map(move |cell| (from, cell)));
-    let arrivals: Vec<(usize, usize)> = [(start, start)].into_iter().chain(arrivals).collect();
-    let mut junctions = Box::new([Junction::default(); 256]);
-    for (junction, &(from, blank)) in junctions.iter_mut().zip(&arrivals) {
-        junction.blank = blank as u8;
-        let mut onward = size.neighbours(blank).filter(|&cell| cell != from).map(|cell| {
-            let junction = arrivals.iter().position(|&arrival| arrival == (blank, cell)).unwrap_or(0);
-            Way { exists: true, cell: cell as u8, junction: junction as u8 }
-        });
-        let mut missing = Way::default();
-        for way in junction.ways.iter_mut().rev() {
-            *way = onward.next().unwrap_or(missing);
-            missing = Way { exists: false, ..*way };
-        }
+impl Arrival {
+    /// In place of the cell of a fourth way.
+    const NONE: usize = 0xff;
+
+    fn new(junction: usize, onward: [usize; 4]) -> Self {
+        Self(onward.iter().rev().fold(junction as u64, |word, &cell| word << 8 | cell as u64))
     }
-    junctions
+
+    #[inline(always)]
+    fn has_four_ways(self) -> bool {
+        self.onward(0) != Self::NONE
+    }
+
+    #[inline(always)]
+    fn junction(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+
+    #[inline(always)]
+    fn onward(self, way: usize) -> usize {
+        usize::from((self.0 >> (8 * way)) as u8)
+    }
+}
+
+/// A move of the blank. Padding is a copy of a move that exists, with a rise that no bound allows.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Way<W> {
+    /// A 1 in both cells.
+    ends: W,
+    arrival: Arrival,
+    /// Where the tile goes.
+    to: u8,
+    /// How many of the junction's last three ways are padding.
+    padding: u8,
+    /// By tile: how much f rises with the Manhattan distance.
+    rises: [u16; SPAN],
+}
+
+/// Every junction of a board, and the arrival at the start.
+pub(super) struct Junctions<W>(Vec<Junction<W>>, Arrival);
+
+impl<W: Word> Junctions<W> {
+    pub(super) fn new(target: &Board, start: usize) -> Self {
+        let (size, manhattan) = (target.size(), Manhattan::new(target));
+        let moves =
+            (0..size.cells()).flat_map(|before| size.neighbours(before).map(move |blank| (before, blank)));
+        let moves: Vec<(usize, usize)> = [(start, start)].into_iter().chain(moves).collect();
+        let onward = |(before, blank): (usize, usize)| {
+            let cells: Vec<usize> = size.neighbours(blank).filter(|&cell| cell != before).collect();
+            [3, 2, 1, 0].map(|index| (index < cells.len(), *cells.get(index).unwrap_or(&cells[0])))
+        };
+        let arrival = |last_move| {
+            let junction = moves.iter().position(|&other| other == last_move).expect("every move is listed");
+            let [(has_four_ways, fourth), (_, third), (_, second), (_, first)] = onward(last_move);
+            Arrival::new(junction, [if has_four_ways { fourth } else { Arrival::NONE }, third, second, first])
+        };
+        let junction = |&(before, to): &(usize, usize)| {
+            let ways = onward((before, to));
+            ways.map(|(exists, from)| Way {
+                padding: ways[1..].iter().filter(|(exists, _)| !exists).count() as u8,
+                to: to as u8,
+                ends: W::only(from, 1) | W::only(to, 1),
+                arrival: arrival((to, from)),
+                rises: std::array::from_fn(|tile| {
+                    if exists { manhattan.moved(1, tile as u8, from, to) as u16 } else { u16::MAX }
+                }),
+            })
+        };
+        Self(moves.iter().map(junction).collect(), arrival((start, start)))
+    }
+}
+
+/// The boards from a start to a goal, as a depth-first search passes them.
+#[derive(Clone, Copy)]
+pub(super) struct Track<'a, W> {
+    junctions: &'a [Junction<W>],
+    start: Position<W>,
+    goal: W,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Position<W> {
+    pub(super) board: W,
+    arrival: Arrival,
+}
+
+impl<'a, W: Word> Track<'a, W> {
+    pub(super) fn new(Junctions(junctions, arrival): &'a Junctions<W>, start: W, goal: &Board) -> Self {
+        Self { junctions, start: Position { board: start, arrival: *arrival }, goal: W::pack(goal.tiles()) }
+    }
+
+    pub(super) fn start(&self) -> Position<W> {
+        self.start
+    }
+
+    #[inline(always)]
+    pub(super) fn is_goal(&self, position: Position<W>) -> bool {
+        position.board == self.goal
+    }
+
+    /// Offers the ways on. `begin` is given each slide, how much f rises with the Manhattan distance, and where
+    /// the slide leads. Only then does `finish` make a step and its f of each, so slow reads overlap.
+    #[inline(always)]
+    pub(super) fn offer<T, S>(
+        &self,
+        Position { board: before, arrival }: Position<W>,
+        moves: &mut impl Moves<S>,
+        begin: impl Fn(Slide<W>, Cost, Position<W>) -> T,
+        finish: impl Fn(T) -> (S, Cost),
+    ) {
+        let ways = &self.junctions[arrival.junction()];
+        let take = std::convert::identity(
+            #[inline(always)]
+            |index: usize| {
+                let (way, from) = (&ways[index], arrival.onward(index));
+                let tile = before.get(from);
+                let after = before ^ (way.ends * W::from(tile));
+                let slide = Slide { before, after, tile, from, to: way.to.into() };
+                begin(
+                    slide,
+                    way.rises[usize::from(tile)].into(),
+                    Position { board: after, arrival: way.arrival },
+                )
+            },
+        );
+        if arrival.has_four_ways() {
+            std::hint::cold_path();
+            let (step, f) = finish(take(0));
+            moves.offer(step, f);
+        }
+        let (first, second, third) = (take(1), take(2), take(3));
+        moves.offer_padded(ways[1].padding.into(), [finish(first), finish(second), finish(third)]);
+    }
 }
 
 pub(super) struct Slider<'a, W, F> {
-    follower: &'a F,
-    junctions: &'a [Junction; 256],
-    start: W,
-    goal: W,
+    pub(super) follower: &'a F,
+    pub(super) track: Track<'a, W>,
 }
 
 impl<W: Copy, F> Clone for Slider<'_, W, F> {
@@ -82,24 +190,14 @@ impl<W: Copy, F> Clone for Slider<'_, W, F> {
     }
 }
 
-impl<'a, W: Word, F> Slider<'a, W, F> {
-    pub(super) fn new(follower: &'a F, junctions: &'a [Junction; 256], start: W, goal: &Board) -> Self {
-        Self { follower, junctions, start, goal: W::pack(goal.tiles()) }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Position<W> {
-    board: W,
-    junction: u8,
-}
-
 impl<W: Word, F: Follower<W>> Walker for Slider<'_, W, F> {
     type Key = W;
     type Step = Position<W>;
 
+    const RISE: Option<Cost> = Some(2);
+
     fn start(&self) -> (Position<W>, Cost) {
-        (Position { board: self.start, junction: 0 }, self.follower.estimate(self.start))
+        (self.track.start(), self.follower.estimate(self.track.start.board))
     }
 
     fn key(&self, position: &Position<W>) -> W {
@@ -108,28 +206,17 @@ impl<W: Word, F: Follower<W>> Walker for Slider<'_, W, F> {
 
     #[inline(always)]
     fn is_goal(&self, position: &Position<W>) -> bool {
-        position.board == self.goal
+        self.track.is_goal(*position)
     }
 
     #[inline(always)]
-    fn expand(&mut self, position: &Position<W>, estimate: Cost, moves: &mut impl Moves<Position<W>>) {
-        let Junction { blank, ways: [fourth, ways @ ..] } = &self.junctions[usize::from(position.junction)];
-        if fourth.exists {
-            self.offer(position.board, *blank, fourth, estimate, moves);
-        }
-        for way in ways {
-            self.offer(position.board, *blank, way, estimate, moves);
-        }
-    }
-}
-
-impl<W: Word, F: Follower<W>> Slider<'_, W, F> {
-    #[inline(always)]
-    fn offer(&self, before: W, blank: u8, way: &Way, estimate: Cost, moves: &mut impl Moves<Position<W>>) {
-        let (from, to) = (usize::from(way.cell), usize::from(blank));
-        let after = slide(before, from, to);
-        let estimate =
-            self.follower.follow(estimate, Slide { before, after, tile: before.get(from), from, to });
-        moves.offer_if(way.exists, Position { board: after, junction: way.junction }, 1, estimate);
+    fn expand(&mut self, position: &Position<W>, f: Cost, moves: &mut impl Moves<Position<W>>) {
+        self.track.offer(
+            *position,
+            moves,
+            #[inline(always)]
+            |slide, rise, next| (next, self.follower.follow(f + rise, slide)),
+            |offer| offer,
+        );
     }
 }

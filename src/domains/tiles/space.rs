@@ -11,7 +11,6 @@ use crate::search::{Budget, Stop};
 pub(super) struct Space<W> {
     puzzle: Puzzle,
     size: Size,
-    /// A bit for each cell in the first column.
     left_edge: u32,
     goal: W,
     ranks: Option<Ranks>,
@@ -23,7 +22,7 @@ impl<W: Word> Space<W> {
         Self {
             puzzle: *puzzle,
             size,
-            left_edge: (0..=size.height).map(|row| 1_u64 << (row * size.width)).sum::<u64>() as u32,
+            left_edge: size.left_edge(),
             goal: W::pack(puzzle.goal().tiles()),
             ranks: Ranks::new(&puzzle.start()),
         }
@@ -32,7 +31,7 @@ impl<W: Word> Space<W> {
 
 /// `board` with the tile in `from` moved to `blank`.
 #[inline(always)]
-pub(super) fn slide<W: Word>(board: W, from: usize, blank: usize) -> W {
+fn slide<W: Word>(board: W, from: usize, blank: usize) -> W {
     let tile = board.get(from);
     board ^ W::only(from, tile) ^ W::only(blank, tile)
 }

@@ -10,8 +10,12 @@ mod shared;
 #[cfg(test)]
 mod tests;
 
+use std::sync::atomic::AtomicBool;
+
 use super::{Crew, Found, Guide, Plan, Run, Stop, Strategy};
-use crate::problem::{Direction, Guarantee, Heuristic, Problem, UNREACHABLE, Walker, WalkerVisitor};
+use crate::problem::{
+    Cost, Direction, Guarantee, Heuristic, Moves, Problem, UNREACHABLE, Walker, WalkerVisitor,
+};
 use descent::Tally;
 use keys::KeyWalker;
 use shared::Iteration;
@@ -61,9 +65,15 @@ impl Strategy for IdaStar {
         let heuristic = run.heuristic(problem, guide, Direction::Forward)?;
         let admissible = guide.guarantee() >= Guarantee::Admissible;
         let mut deepening = Deepening { crew: Crew::new(self.threads), admissible, run };
-        heuristic.walk(problem.start(), &mut deepening).unwrap_or_else(|| {
-            deepening.deepen(&KeyWalker::new(problem, &heuristic), || keys::is_trapped(problem))
-        })
+        if let Some(found) = admissible.then(|| heuristic.walk(problem.start(), &mut deepening)).flatten() {
+            return found;
+        }
+        let passed_max_cost = AtomicBool::new(false);
+        let walker = KeyWalker::new(problem, &heuristic, deepening.run.budget().max_cost(), &passed_max_cost);
+        match deepening.deepen(&walker, Some(&|| keys::is_trapped(problem)), keys::retrace)? {
+            None if passed_max_cost.into_inner() => Err(Stop::OverBound),
+            found => Ok(found),
+        }
     }
 }
 
@@ -77,48 +87,79 @@ impl<K> WalkerVisitor<K> for Deepening<'_, '_> {
     type Output = Found<K>;
 
     fn visit<W: Walker<Key = K>>(&mut self, walker: W) -> Found<K> {
-        self.deepen(&walker, || false)
+        self.deepen(&walker, None, |steps| retrace(walker.clone(), steps))
     }
 }
 
 impl Deepening<'_, '_> {
-    fn deepen<W: Walker>(&mut self, walker: &W, is_trapped: impl FnOnce() -> bool) -> Found<W::Key> {
+    /// `doubt` says whether no goal can be reached; it is asked at most once.
+    fn deepen<W: Walker>(
+        &mut self,
+        walker: &W,
+        mut doubt: Option<&dyn Fn() -> bool>,
+        retrace: impl FnOnce(&[W::Step]) -> (Plan<W::Key>, u64),
+    ) -> Found<W::Key> {
         let budget = self.run.budget();
-        let mut doubt = Some(is_trapped);
         let (mut bound, mut previous_size, mut earlier) = (walker.start().1, 0, 0);
-        let mut passed_max_cost = false;
         while bound != UNREACHABLE {
             if self.admissible && bound > budget.max_cost() {
                 return Err(Stop::OverBound);
             }
-            let fuel = self.run.node_limit.saturating_sub(self.run.counters.expanded);
+            let allowed = self.run.node_limit.saturating_sub(self.run.counters.expanded);
+            let fuel = doubt.map_or(allowed, |_| allowed.min(EXPANSIONS_BEFORE_DOUBT - earlier));
             let mut tally = Tally::default();
             let found =
                 Iteration::new(walker, bound, budget, fuel).run(&self.crew, previous_size, &mut tally);
+            let is_doubtful = fuel < allowed && matches!(found, Err(Stop::NodeLimit));
+            if doubt.take_if(|_| is_doubtful).is_some_and(|is_trapped| !self.run.setup(is_trapped)) {
+                // The iteration begins again, and counts once.
+                continue;
+            }
             self.run.counters.expanded += tally.expanded;
             self.run.count_generated(tally.generated);
             self.run.note_stored(tally.longest_path as u64);
-
-            if let Some(path) = found? {
-                let below_bound = earlier + tally.expanded - tally.expanded_at_bound;
-                self.run.counters.expanded_below_optimal = self.admissible.then_some(below_bound);
-                let (mut walker, mut states) = (walker.clone(), Vec::with_capacity(path.len()));
-                for node in &path {
-                    walker.apply(&node.step);
-                    states.push(walker.key(&node.step));
-                }
-                return Ok(Some(Plan::new(states, path[path.len() - 1].g)));
-            }
-            passed_max_cost |= tally.passed_max_cost;
-            (bound, previous_size) = (tally.next_bound(bound), tally.expanded);
-            earlier += tally.expanded;
-            if doubt
-                .take_if(|_| earlier >= EXPANSIONS_BEFORE_DOUBT)
-                .is_some_and(|check| self.run.setup(check))
-            {
+            if is_doubtful {
                 return Ok(None);
             }
+
+            if let Some(path) = found? {
+                let (plan, untried) = retrace(&path.steps);
+                self.run.counters.generated -= untried;
+                let below_bound = earlier + tally.expanded_below_bound;
+                self.run.counters.expanded_below_optimal = self.admissible.then_some(below_bound);
+                return Ok(Some(plan));
+            }
+            (bound, previous_size) = (tally.next_bound::<W>(bound), tally.expanded);
+            earlier += tally.expanded;
         }
-        if passed_max_cost { Err(Stop::OverBound) } else { Ok(None) }
+        Ok(None)
     }
+}
+
+/// The plan along `steps`, and how many moves from its states were yet to be tried. A search that generates
+/// children one at a time, as in published counts, never generates those.
+fn retrace<W: Walker>(mut walker: W, steps: &[W::Step]) -> (Plan<W::Key>, u64) {
+    struct Listed<S>(Vec<(S, Cost)>);
+
+    impl<S> Moves<S> for Listed<S> {
+        fn offer(&mut self, step: S, f: Cost) {
+            self.0.push((step, f));
+        }
+    }
+
+    let (mut moves, mut states, mut untried) = (Listed(vec![walker.start()]), Vec::new(), 0);
+    let mut f = 0;
+    for step in steps {
+        let index =
+            moves.0.iter().rposition(|(offered, _)| offered == step).expect("a walker repeats its offers");
+        f = moves.0[index].1;
+        untried += index as u64;
+        walker.apply(step);
+        states.push(walker.key(step));
+        moves.0.clear();
+        if states.len() < steps.len() {
+            walker.expand(step, f, &mut moves);
+        }
+    }
+    (Plan::new(states, f), untried)
 }

@@ -7,7 +7,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::descent::{Descent, Event, Node, Tally};
+use super::descent::{Descent, Event, Tally};
 use crate::problem::{Cost, Walker};
 use crate::search::{Budget, Crew, Stop};
 
@@ -22,7 +22,7 @@ const SUBTREES_PER_THREAD: usize = if cfg!(test) { 3 } else { 1024 };
 const MOST_SUBTREES: usize = 1 << 15;
 const DEEPEST_CUT: usize = 256;
 
-type Path<W> = Vec<Node<<W as Walker>::Step>>;
+type Path<W> = super::descent::Path<<W as Walker>::Step>;
 
 pub(super) struct Iteration<'a, W> {
     walker: &'a W,
@@ -59,32 +59,31 @@ impl<'a, W: Walker> Iteration<'a, W> {
         previous_size: u64,
         tally: &mut Tally,
     ) -> Result<Option<Path<W>>, Stop> {
-        let goal = if crew.threads() > 1 && (WORTH_SHARING..).contains(&previous_size) {
+        if crew.threads() > 1 && (WORTH_SHARING..).contains(&previous_size) {
             let worth = usize::try_from(previous_size / 64).unwrap_or(usize::MAX).clamp(8, MOST_SUBTREES);
             let crown = self.cut(worth.min(crew.threads() * SUBTREES_PER_THREAD), tally)?;
-            self.share(crew, crown, tally)?
+            self.share(crew, crown, tally)
         } else {
-            self.crown(usize::MAX, tally)?.goal
-        };
-        tally.generated -= goal.iter().flatten().map(|node| u64::from(node.later_siblings)).sum::<u64>();
-        Ok(goal)
+            Ok(self.crown(usize::MAX, tally)?.goal)
+        }
     }
 
     /// Searches at depths below `cutoff`.
     fn crown(&self, cutoff: usize, tally: &mut Tally) -> Result<Crown<W>, Stop> {
         let mut descent = Descent::new(self.walker, self.bound, self.budget);
-        descent.begin(&[Node::root(self.walker.start())])?;
+        let (start, f) = self.walker.start();
+        descent.begin(&Path::<W> { steps: vec![start], f })?;
         let (mut subtrees, mut ration) = (Vec::new(), 0);
         let goal = loop {
             let event = descent.advance(&mut ration, cutoff);
             *tally = descent.tally;
             match event? {
                 Event::Exhausted => break None,
-                Event::Goal => break Some(descent.path().to_vec()),
+                Event::Goal => break Some(descent.take_next()),
                 Event::OutOfFuel => ration = self.draw_ration()?,
                 Event::Cutoff => {
                     subtrees.push(Subtree {
-                        path: descent.skip().collect(),
+                        path: descent.take_next(),
                         before: *tally,
                         searched: OnceLock::new(),
                     });
@@ -120,7 +119,7 @@ impl<'a, W: Walker> Iteration<'a, W> {
                 let subtree = &crown.subtrees[index];
                 descent.begin(&subtree.path)?;
                 let reached = self.search(&mut descent, &mut ration, is_needed);
-                let goal = (reached == Ok(true)).then(|| descent.path().to_vec());
+                let goal = (reached == Ok(true)).then(|| descent.take_next());
                 subtree.searched.get_or_init(|| (descent.tally, goal));
                 if reached? {
                     first_with_goal.fetch_min(index, Relaxed);

@@ -118,6 +118,9 @@ fn a_plan_may_be_deeper_than_a_call_stack() {
 fn a_small_space_with_countless_paths_and_no_goal_is_unsolvable() {
     let torus = from_fn(0_u32, |n| [1, 20, 380, 399].map(|step| ((n + step) % 400, 1)), |_| false);
     assert_eq!(Search::new(&torus).run(&IdaStar::new()).outcome, Outcome::Unsolvable);
+    // With free moves, the very first iteration would never end.
+    let free = from_fn(0_u32, |n| [1, 20, 380, 399].map(|step| ((n + step) % 400, 0)), |_| false);
+    assert_eq!(Search::new(&free).run(&IdaStar::new().threads(2)).outcome, Outcome::Unsolvable);
 }
 
 #[test]

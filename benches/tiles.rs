@@ -1,0 +1,90 @@
+//! A* with Manhattan distance on 15-puzzles, beside the pathfinding crate's.
+//!
+//! The peer gets boards packed into one word, successors that allocate nothing, and a table of distances.
+//! `STATELAB_PUZZLES` may name a file of 4x4 puzzles; without it they are those below.
+
+use std::time::Duration;
+
+use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use statelab::domains::tiles::{Board, Puzzle, Tiles};
+use statelab::domains::{Domain, Model, ModelVisitor, read_instances};
+use statelab::input::Source;
+use statelab::problem::{Cost, Direction, Guarantee, Heuristic};
+use statelab::search::{AStar, Budget, Guide, Search, Stop};
+
+/// The first four of `builtin:fifteen` that take from 200,000 to 700,000 expansions.
+const PUZZLES: &str = "\
+12 14 2 6 13 10 9 0 1 8 15 5 4 11 7 3
+3 12 0 7 2 9 13 15 5 14 6 8 10 4 11 1
+2 11 4 13 7 9 15 3 1 14 6 0 12 8 10 5
+12 13 4 8 11 9 0 3 5 10 7 14 15 2 1 6";
+
+struct Manhattan;
+
+impl<M: Model> Guide<M> for Manhattan {
+    fn guarantee(&self) -> Guarantee {
+        Guarantee::Consistent
+    }
+
+    fn build(
+        &self,
+        model: &M,
+        direction: Direction,
+        budget: &Budget,
+    ) -> Result<impl Heuristic<M::Key>, Stop> {
+        model.heuristic("manhattan", direction, budget)
+    }
+}
+
+impl ModelVisitor<Board> for Manhattan {
+    type Output = Option<Cost>;
+
+    fn visit<M: Model<State = Board>>(self, model: &M) -> Result<Option<Cost>, Stop> {
+        Ok(Search::new(model).guide(self).run(&AStar::new()).plan().map(|plan| plan.cost))
+    }
+}
+
+fn peer(puzzle: &Puzzle) -> Option<Cost> {
+    const ONES: u64 = u64::MAX / 15;
+    let pack = |board: Board| board.tiles().iter().rev().fold(0, |word, &tile| word << 4 | u64::from(tile));
+    let mut distances = [[0_u8; 16]; 16];
+    for (home, &tile) in (0..16_u8).zip(puzzle.goal().tiles()).filter(|(_, tile)| **tile > 0) {
+        for (cell, row) in (0..16_u8).zip(&mut distances) {
+            row[usize::from(tile)] = (cell % 4).abs_diff(home % 4) + (cell / 4).abs_diff(home / 4);
+        }
+    }
+    let successors = |&board: &u64| {
+        let blank = (board.wrapping_sub(ONES) & !board & ONES << 3).trailing_zeros() as i32 / 4;
+        let moves = [(blank >= 4, -4), (blank % 4 > 0, -1), (blank % 4 < 3, 1), (blank < 12, 4)];
+        moves.into_iter().filter(|(exists, _)| *exists).map(move |(_, step)| {
+            let tile = board >> (4 * (blank + step)) & 15;
+            (board ^ tile << (4 * (blank + step)) ^ tile << (4 * blank), 1_u8)
+        })
+    };
+    let manhattan =
+        |&board: &u64| (0..16).map(|cell| distances[cell][(board >> (4 * cell)) as usize & 15]).sum();
+    let goal = pack(puzzle.goal());
+    let found =
+        pathfinding::prelude::astar(&pack(puzzle.start()), successors, manhattan, |&board| board == goal);
+    found.map(|(_, cost)| cost.into())
+}
+
+fn astar(criterion: &mut Criterion) {
+    let named = std::env::var_os("STATELAB_PUZZLES").map(|path| Source::open(path).unwrap());
+    let puzzles = read_instances(&Tiles, &named.unwrap_or_else(|| Source::new("puzzles", PUZZLES))).unwrap();
+    assert!(puzzles.iter().all(|puzzle| (puzzle.start().width(), puzzle.start().height()) == (4, 4)));
+    let ours =
+        || puzzles.iter().map(|puzzle| Tiles.with_model(puzzle, Manhattan).unwrap()).collect::<Vec<_>>();
+    let theirs = || puzzles.iter().map(peer).collect::<Vec<_>>();
+    assert_eq!(ours(), theirs());
+
+    let mut group = criterion.benchmark_group("tiles");
+    group.sampling_mode(SamplingMode::Flat).sample_size(10);
+    group.warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
+    group.bench_function("statelab", |bencher| bencher.iter(ours));
+    group.bench_function("pathfinding", |bencher| bencher.iter(theirs));
+    group.finish();
+}
+
+criterion_group!(benches, astar);
+criterion_main!(benches);

@@ -1,0 +1,106 @@
+//! Tables kept on disk between runs.
+//!
+//! The cache only ever saves time. A file that is missing or damaged is a table to build, and a folder that
+//! can't be written is worth a note and no more. A file is written under another name and then renamed, so
+//! that no process sees half of one, and a checksum catches what a crash or a bad disk does to it.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::PathBuf;
+use std::sync::Once;
+use std::time::{Duration, SystemTime};
+
+use crate::progress::note;
+use crate::system;
+
+/// A draft this old was left by a process that died.
+const ABANDONED: Duration = Duration::from_secs(3600);
+
+pub(super) struct Cache {
+    folder: PathBuf,
+}
+
+impl Cache {
+    /// In `$STATELAB_CACHE`, or else in the user's folder for caches. There is none if the variable is `off`.
+    pub(super) fn of_user() -> Option<Self> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let folder = variable("STATELAB_CACHE").or_else(|| {
+            let caches = variable("XDG_CACHE_HOME").or(variable("LOCALAPPDATA"));
+            Some(caches.or(variable("HOME").map(|home| home.join(".cache")))?.join("statelab"))
+        })?;
+        (folder.as_os_str() != "off" && !cfg!(test)).then_some(Self { folder })
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{name}.table"))
+    }
+
+    /// Whether `table`, which is zero, could be filled from the cache. If not, it stays zero.
+    pub(super) fn load(&self, name: &str, table: &mut [u8]) -> bool {
+        let path = self.path(name);
+        if !path.is_file() {
+            return false;
+        }
+        let read = File::open(&path).and_then(|mut file| {
+            let mut stated = vec![0; header(name, &[]).len()];
+            file.read_exact(&mut stated)?;
+            file.read_exact(table)?;
+            Ok(file.read(&mut [0])? == 0 && stated == header(name, table).as_bytes())
+        });
+        let fault = match read {
+            Ok(true) => return true,
+            Err(error) if error.kind() != ErrorKind::UnexpectedEof => format!("can't be read ({error})"),
+            _ => "is damaged".to_owned(),
+        };
+        note(&format!("{} {fault}; building it again", path.display()));
+        table.fill(0);
+        false
+    }
+
+    pub(super) fn save(&self, name: &str, table: &[u8]) {
+        static NOTED: Once = Once::new();
+        if let Err(error) = self.write(name, table) {
+            let folder = self.folder.display();
+            NOTED.call_once(|| {
+                note(&format!(
+                    "tables can't be saved in {folder} ({error}); STATELAB_CACHE names another folder"
+                ));
+            });
+        }
+    }
+
+    fn write(&self, name: &str, table: &[u8]) -> io::Result<()> {
+        let header = header(name, table);
+        // Passing `ulimit -f` would end the process.
+        if system::file_size_limit().is_some_and(|limit| limit < (header.len() + table.len()) as u64) {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        fs::create_dir_all(&self.folder)?;
+        self.remove_abandoned_drafts(name);
+        // Machines that share a folder may have processes of one number.
+        let moment = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let draft = self.folder.join(format!("{name}.draft-{}-{moment}", std::process::id()));
+        let mut file = File::create_new(&draft)?;
+        let written = file.write_all(header.as_bytes()).and_then(|()| file.write_all(table));
+        drop(file);
+        written
+            .and_then(|()| fs::rename(&draft, self.path(name)))
+            .inspect_err(|_| _ = fs::remove_file(&draft))
+    }
+
+    fn remove_abandoned_drafts(&self, name: &str) {
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+            if entry.file_name().to_string_lossy().starts_with(&format!("{name}.draft-"))
+                && age() > Some(ABANDONED)
+            {
+                _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+/// A file's first line. Its length depends on the name alone.
+fn header(name: &str, table: &[u8]) -> String {
+    format!("statelab table {name} crc32 {:08x}\n", crc32fast::hash(table))
+}

@@ -1,0 +1,178 @@
+//! The states of a pattern: where its tiles are, and which of the regions between them holds the blank.
+//!
+//! A state is a zone and an order. The zone is the set of cells that the tiles cover, with the blank's
+//! region; the order says which tile is in which of those cells, as the rank of a permutation. A move
+//! changes the zone the same way whatever the order is, and carries one tile past some others.
+
+use crate::domains::permutation::{FACTORIALS, Radixes, code, decode};
+use crate::domains::tiles::Size;
+
+/// The most tiles in a pattern.
+pub(super) const MOST_TILES: usize = 6;
+pub(super) const MOST_ORDERS: usize = FACTORIALS[MOST_TILES] as usize;
+
+/// A set of cells, a bit each.
+pub(super) type Cells = u32;
+
+pub(super) fn members(mut cells: Cells) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (cells != 0).then(|| cells.trailing_zeros() as usize);
+        cells &= cells.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// The cells that the blank reaches from `blank` without moving a tile in `covered`.
+pub(super) fn region(size: Size, covered: Cells, blank: usize) -> Cells {
+    let (free, left_edge) = (!covered & ((1 << size.cells()) - 1), size.left_edge());
+    let mut region: Cells = 1 << blank;
+    loop {
+        let sideways = (region & !left_edge) >> 1 | (region << 1) & !left_edge;
+        let grown = (region | sideways | region << size.width | region >> size.width) & free;
+        if grown == region {
+            return region;
+        }
+        region = grown;
+    }
+}
+
+/// The rank of an order of `0..n`.
+pub(super) fn rank_order(items: &[u8]) -> usize {
+    let digits = code(items.iter().copied()).enumerate();
+    digits.fold(0, |rank, (place, digit)| rank * (items.len() - place) + usize::from(digit))
+}
+
+/// What a move does to the order: it takes the tile at one place in reading order to another place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Carry(u8);
+
+impl Carry {
+    #[inline(always)]
+    fn new(from: usize, to: usize) -> Self {
+        Self((from * MOST_TILES + to) as u8)
+    }
+
+    fn places(self) -> (usize, usize) {
+        (usize::from(self.0) / MOST_TILES, usize::from(self.0) % MOST_TILES)
+    }
+
+    pub(super) fn reversed(self) -> Self {
+        let (from, to) = self.places();
+        Self::new(to, from)
+    }
+
+    pub(super) fn keeps_order(self) -> bool {
+        self == self.reversed()
+    }
+}
+
+/// Numbers the states of patterns with some count of tiles on one board.
+pub(super) struct Zones {
+    pub(super) size: Size,
+    pub(super) orders: usize,
+    /// Each zone's covered cells and the blank's region.
+    pub(super) list: Vec<(Cells, Cells)>,
+    /// A set's offset in `spots` is the sum of an entry for its cells below `split` and one for the others.
+    split: usize,
+    offsets: [Vec<u32>; 2],
+    /// By set, then cell: 8 times the zone with the blank there, plus the covered cells before it.
+    spots: Vec<u32>,
+    /// By carry, then order.
+    reorderings: Vec<[u16; MOST_ORDERS]>,
+}
+
+impl Zones {
+    pub(super) fn new(size: Size, tiles: usize) -> Self {
+        let (cells, split) = (size.cells(), size.cells() / 2);
+        // Sets are numbered in rising order, which is the combinatorial number system.
+        let offset = |set: Cells, before: usize| {
+            let terms = members(set).enumerate().map(|(index, cell)| choose(cell, before + index + 1));
+            (terms.sum::<usize>() * cells) as u32
+        };
+        let high = |set: Cells| offset(set, tiles.saturating_sub(set.count_ones() as usize));
+        let offsets = [
+            (0..1 << split).map(|set| offset(set, 0)).collect(),
+            (0..1 << (cells - split)).map(|set| high(set << split)).collect(),
+        ];
+
+        let (mut list, mut spots) = (Vec::new(), Vec::with_capacity(choose(cells, tiles) * cells));
+        for covered in sets(cells, tiles) {
+            let first = spots.len();
+            spots.extend((0..cells).map(|cell| (covered & ((1 << cell) - 1)).count_ones()));
+            let mut free = !covered & ((1 << cells) - 1);
+            while let Some(blank) = members(free).next() {
+                let region = region(size, covered, blank);
+                members(region).for_each(|cell| spots[first + cell] += 8 * list.len() as u32);
+                list.push((covered, region));
+                free ^= region;
+            }
+        }
+        let orders = FACTORIALS[tiles] as usize;
+        Self { size, orders, list, split, offsets, spots, reorderings: reorderings(tiles) }
+    }
+
+    pub(super) fn states(&self) -> usize {
+        self.list.len() * self.orders
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.spots[..]) + size_of_val(&self.list[..])
+    }
+
+    #[inline(always)]
+    fn offset(&self, covered: Cells) -> usize {
+        let (low, high) = (covered as usize & ((1 << self.split) - 1), covered as usize >> self.split);
+        (self.offsets[0][low] + self.offsets[1][high]) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn zone(&self, covered: Cells, blank: usize) -> usize {
+        self.spots[self.offset(covered) + blank] as usize / 8
+    }
+
+    /// The zone after a tile's move, which leaves `covered` covered, and what the move does to the order.
+    #[inline(always)]
+    pub(super) fn after_move(&self, covered: Cells, from: usize, to: usize) -> (usize, Carry) {
+        let offset = self.offset(covered);
+        let (left, entered) = (self.spots[offset + from] as usize, self.spots[offset + to] as usize);
+        (left / 8, Carry::new(left % 8 - usize::from(to < from), entered % 8))
+    }
+
+    /// Each order after `carry`.
+    #[inline(always)]
+    pub(super) fn reordering(&self, carry: Carry) -> &[u16; MOST_ORDERS] {
+        &self.reorderings[usize::from(carry.0)]
+    }
+}
+
+fn choose(n: usize, k: usize) -> usize {
+    (0..k).fold(1, |product, index| product * n.saturating_sub(index) / (index + 1))
+}
+
+/// The sets of `count` out of `cells`, rising (Gosper's hack).
+fn sets(cells: usize, count: usize) -> impl Iterator<Item = Cells> {
+    let next = |&set: &Cells| {
+        let carried = set + (set & set.wrapping_neg());
+        Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2))
+    };
+    std::iter::successors(Some((1 << count) - 1), next).take_while(move |set| set >> cells == 0)
+}
+
+fn reorderings(tiles: usize) -> Vec<[u16; MOST_ORDERS]> {
+    let radixes = Radixes::new(tiles, 2).expect("a pattern has few tiles");
+    let mut tables = vec![[0; MOST_ORDERS]; MOST_TILES * MOST_TILES];
+    for order in 0..radixes.count {
+        let mut items = radixes.split(order);
+        decode(&mut items[..tiles]);
+        for (from, to) in (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to))) {
+            let mut moved = items;
+            if from < to {
+                moved[from..=to].rotate_left(1)
+            } else {
+                moved[to..=from].rotate_right(1)
+            }
+            tables[usize::from(Carry::new(from, to).0)][order as usize] = rank_order(&moved[..tiles]) as u16;
+        }
+    }
+    tables
+}
