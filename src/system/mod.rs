@@ -21,14 +21,12 @@ pub(crate) fn cores() -> usize {
 
 /// Three quarters of the memory that this process could get, so that a hopeless search ends with a
 /// message before the kernel ends it.
-#[cfg(feature = "cli")]
 pub(crate) fn default_memory_limit() -> u64 {
     const WHEN_UNKNOWN: u64 = 4 << 30;
     let ceilings = [available_memory(), control_group_memory(), slurm_memory(), resource_limit()];
     ceilings.into_iter().flatten().min().unwrap_or(WHEN_UNKNOWN) / 4 * 3
 }
 
-#[cfg(feature = "cli")]
 fn available_memory() -> Option<u64> {
     let from_proc = || {
         let text = std::fs::read_to_string("/proc/meminfo").ok()?;
@@ -39,7 +37,6 @@ fn available_memory() -> Option<u64> {
 }
 
 /// What Slurm granted. Some sites enforce it without control groups.
-#[cfg(feature = "cli")]
 fn slurm_memory() -> Option<u64> {
     let bytes =
         |name| std::env::var(name).ok()?.parse::<u64>().ok().filter(|&mib| mib > 0)?.checked_mul(1 << 20);
@@ -47,7 +44,6 @@ fn slurm_memory() -> Option<u64> {
 }
 
 /// The tightest limit on this process's control group or any above it.
-#[cfg(feature = "cli")]
 fn control_group_memory() -> Option<u64> {
     let groups = std::fs::read_to_string("/proc/self/cgroup").ok()?;
     let limits = groups.lines().filter_map(|line| {
@@ -68,7 +64,7 @@ fn control_group_memory() -> Option<u64> {
     limits.min()
 }
 
-#[cfg(all(feature = "cli", unix))]
+#[cfg(unix)]
 fn installed_memory() -> Option<u64> {
     // SAFETY: `sysconf` only reads system constants.
     let (pages, page_size) =
@@ -89,7 +85,7 @@ macro_rules! soft_limit {
 }
 
 /// What `ulimit -v` or `ulimit -d` leaves.
-#[cfg(all(feature = "cli", unix))]
+#[cfg(unix)]
 fn resource_limit() -> Option<u64> {
     [libc::RLIMIT_AS, libc::RLIMIT_DATA].into_iter().filter_map(|resource| soft_limit!(resource)).min()
 }
@@ -102,12 +98,12 @@ pub(crate) fn file_size_limit() -> Option<u64> {
     None
 }
 
-#[cfg(all(feature = "cli", not(unix)))]
+#[cfg(not(unix))]
 fn installed_memory() -> Option<u64> {
     None
 }
 
-#[cfg(all(feature = "cli", not(unix)))]
+#[cfg(not(unix))]
 fn resource_limit() -> Option<u64> {
     None
 }
