@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use pathfinding::NodeRefs;
-use pathfinding::prelude::{astar, bfs, bfs_bidirectional, bfs_reach};
+use pathfinding::prelude::{astar, bfs, bfs_bidirectional};
 use statelab::domains::{Domain, cubes::Cubes, ghosts::Ghosts, read_instances};
 use statelab::input::Source;
 use statelab::problem::{Cost, Direction, GoalSet, Heuristic, Problem};
@@ -39,8 +39,17 @@ impl Strategy for Peer {
         let is_goal = |&key: &P::Key| problem.is_goal(key);
         let states = match self {
             Self::Enumerate => {
-                run.note_stored(bfs_reach(start, successors).count() as u64);
-                None
+                let mut states = 0;
+                let none = bfs(
+                    &start,
+                    |key| {
+                        states += 1;
+                        successors(key)
+                    },
+                    |_| false,
+                );
+                run.note_stored(states);
+                none
             }
             Self::Bfs => bfs(&start, successors, is_goal),
             Self::BiBfs => {

@@ -174,10 +174,10 @@ impl Ranking<u32> for Climb<'_> {
         _: &impl Problem<Key = u32>,
         way: Direction,
         rank: u64,
-        mut visit: impl FnMut(u64),
+        mut visit: impl FnMut(u64, u64),
     ) {
         let slip = u64::from(self.stairs.breaks(Law::NeighbourRanks));
-        self.neighbours(way, rank as u32, |next, _| visit(u64::from(next) + slip));
+        self.neighbours(way, rank as u32, |next, _| visit(u64::from(next) + slip, 1));
     }
 }
 

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 use super::{Choice, Domain, Model, ModelVisitor};
 use crate::problem::{Cost, Direction, GoalSet, Heuristic, Key, Ranking};
-use crate::search::{Budget, Guide, Stop};
+use crate::search::{Budget, Guide, Stop, ones};
 
 /// A key's number. Numbers are handed out from 0 without gaps.
 pub(crate) type Id = u32;
@@ -165,7 +165,9 @@ impl<M: Model<State: Display>, G: Guide<M> + Sync> Numbered for Numbering<'_, M,
 
     fn neighbour_ranks(&self, direction: Direction, rank: u64) -> Vec<u64> {
         let mut ranks = Vec::new();
-        self.ranking().neighbour_ranks(self.model, direction, rank, |next| ranks.push(next));
+        self.ranking().neighbour_ranks(self.model, direction, rank, |first, bits| {
+            ranks.extend(ones(bits).map(|bit| first + bit as u64));
+        });
         ranks
     }
 

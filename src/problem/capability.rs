@@ -27,15 +27,18 @@ pub trait Ranking<K>: Sync {
 
     /// The ranks of a state's [`neighbours`](Problem::neighbours) in `problem`, which this numbers.
     /// Override it where they follow from the rank faster than through keys.
+    ///
+    /// `visit(rank, 1)` gives one neighbour. Several with nearby ranks may go in one call, and are then
+    /// looked up together: each set bit `i` of the second argument stands for `rank + i`.
     #[inline(always)]
     fn neighbour_ranks(
         &self,
         problem: &impl Problem<Key = K>,
         direction: Direction,
         rank: u64,
-        mut visit: impl FnMut(u64),
+        mut visit: impl FnMut(u64, u64),
     ) {
-        problem.neighbours(direction, self.unrank(rank), |key, _| visit(self.rank(key)));
+        problem.neighbours(direction, self.unrank(rank), |key, _| visit(self.rank(key), 1));
     }
 }
 

@@ -144,7 +144,18 @@ pub(super) fn roll_all<'a, const N: usize>(
 /// Calls `visit` with the rank of each board one roll from `board`, whose rank is `rank`.
 #[inline(always)]
 pub(super) fn roll_ranks(board: Packed, rank: u32, mut visit: impl FnMut(u32)) {
-    roll_offsets::<6>(board, &CUBE_TURNS, |offset| visit(rank.wrapping_add_signed(offset)));
+    // A frontier in rank order keeps to one empty cell for long. As a constant it fixes every shift and weight.
+    macro_rules! with_constant_empty_cell {
+        ($($empty:literal)*) => {
+            match empty_cell(board) {
+                $($empty => roll_offsets::<6>(board & 0o7777_7777 | $empty << 24, &CUBE_TURNS, #[inline(always)] |offset| {
+                    visit(rank.wrapping_add_signed(offset));
+                }),)*
+                _ => {}
+            }
+        };
+    }
+    with_constant_empty_cell!(0 1 2 3 4 5 6 7 8);
 }
 
 /// The board's digits read in base `BASE`, which every cube's digit must be below. Neighbouring groups

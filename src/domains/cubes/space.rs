@@ -80,9 +80,14 @@ impl Ranking<Packed> for Space {
         _: &impl Problem<Key = Packed>,
         _: Direction,
         rank: u64,
-        mut visit: impl FnMut(u64),
+        mut visit: impl FnMut(u64, u64),
     ) {
-        packed::roll_ranks(self.unrank(rank), rank as u32, |next| visit(next.into()));
+        packed::roll_ranks(
+            self.unrank(rank),
+            rank as u32,
+            #[inline(always)]
+            |next| visit(next.into(), 1),
+        );
     }
 }
 

@@ -93,6 +93,27 @@ impl Graph {
         self.points[cell as usize]
     }
 
+    /// Whether ghosts in these cells are too far from each other to conflict in one step.
+    #[inline(always)]
+    pub(super) fn are_apart(&self, first: Cell, second: Cell) -> bool {
+        self.point(first).manhattan(self.point(second)) > 2
+    }
+
+    #[inline(always)]
+    pub(super) fn are_all_apart(&self, [a, b, c]: [Cell; 3]) -> bool {
+        self.are_apart(a, b) & self.are_apart(a, c) & self.are_apart(b, c)
+    }
+
+    /// The lowest of a cell's [`moves`](Self::moves), and a bit for each by its offset, if 64 bits span them.
+    #[inline(always)]
+    pub(super) fn moves_as_bits(&self, cell: Cell) -> Option<(Cell, u64)> {
+        // The padding repeats the cell itself, and a neighbour above or to the left is listed first.
+        let to = &self.moves[cell as usize].to;
+        let first = to[0].min(to[1]);
+        let bits = to.iter().fold(0, |bits, &next| bits | 1_u64.wrapping_shl(next - first));
+        (to.iter().fold(0, |span, &next| span | (next - first)) < 64).then_some((first, bits))
+    }
+
     pub(super) fn placement(&self, cells: impl IntoIterator<Item = Cell>) -> Placement {
         Placement::of(cells.into_iter().map(|cell| self.point(cell)))
     }

@@ -95,9 +95,15 @@ pub(super) fn swap_ban(old: Cell, new: Cell, other: Cell) -> Cell {
 #[inline(always)]
 pub(super) fn joint_moves<W: Word>(graph: &Graph, base: impl Base<W>, state: W, mut visit: impl FnMut(W)) {
     if graph.ghosts() != 3 {
-        let mut step = Step { graph, base, from: [0; MAX_GHOSTS], to: [0; MAX_GHOSTS], state };
-        base.spread(state, &mut step.from[..graph.ghosts()]);
-        return step.place(0, W::from(0), &mut visit);
+        let (mut step, last) = (Step::new(graph, base, state), graph.ghosts() - 1);
+        while let Some(prefix) = step.place_all_but_last() {
+            for &cell in graph.moves(step.from[last]) {
+                if step.allows(last, cell) && prefix + W::from(cell) != state {
+                    visit(prefix + W::from(cell));
+                }
+            }
+        }
+        return;
     }
     // The contest's case is worth its own loops.
     let mut from = [0; 3];
@@ -106,6 +112,18 @@ pub(super) fn joint_moves<W: Word>(graph: &Graph, base: impl Base<W>, state: W, 
     let last_moves = graph.moves(c);
     // Waiting is each cell's first move, so the very first combination is the one to leave out.
     let mut z_moves = &last_moves[1..];
+    if graph.are_all_apart(from) {
+        for &x in graph.moves(a) {
+            for &y in graph.moves(b) {
+                let prefix = base.shift(base.join([x, y]));
+                for &z in z_moves {
+                    visit(prefix + W::from(z));
+                }
+                z_moves = last_moves;
+            }
+        }
+        return;
+    }
     for &x in graph.moves(a) {
         let (x_bans_b, x_bans_c) = (swap_ban(a, x, b), swap_ban(a, x, c));
         for &y in graph.moves(b) {
@@ -123,30 +141,95 @@ pub(super) fn joint_moves<W: Word>(graph: &Graph, base: impl Base<W>, state: W, 
     }
 }
 
+/// The ranks of [`joint_moves`]. The last ghost's moves differ only in the last digit, so where nothing
+/// can conflict they are given at once, as a rank and a bit for each offset from it.
+#[inline(always)]
+pub(super) fn joint_move_ranks(graph: &Graph, rank: u64, mut visit: impl FnMut(u64, u64)) {
+    let base = Radix(graph.cells() as u64);
+    if graph.ghosts() == 3 {
+        let mut from = [0; 3];
+        base.spread(rank, &mut from);
+        let [a, b, c] = from;
+        if let Some((first, bits)) = graph.moves_as_bits(c).filter(|_| graph.are_all_apart(from)) {
+            visit(base.join([a, b, first]), bits ^ 1 << (c - first));
+            let mut y_moves = &graph.moves(b)[1..];
+            for &x in graph.moves(a) {
+                for &y in y_moves {
+                    visit(base.join([x, y, first]), bits);
+                }
+                y_moves = graph.moves(b);
+            }
+            return;
+        }
+    } else {
+        let (mut step, last) = (Step::new(graph, base, rank), graph.ghosts() - 1);
+        if let Some((first, all)) = graph.moves_as_bits(step.from[last]).filter(|_| !step.is_crowded[last]) {
+            let mut bits = all ^ 1 << (step.from[last] - first);
+            while let Some(prefix) = step.place_all_but_last() {
+                visit(prefix + u64::from(first), std::mem::replace(&mut bits, all));
+            }
+            return;
+        }
+    }
+    joint_moves(
+        graph,
+        base,
+        rank,
+        #[inline(always)]
+        |next| visit(next, 1),
+    );
+}
+
 /// A joint move of any number of ghosts, while it is being put together.
 struct Step<'a, W, B> {
     graph: &'a Graph,
     base: B,
-    state: W,
     from: [Cell; MAX_GHOSTS],
     to: [Cell; MAX_GHOSTS],
+    /// Whether an earlier ghost is near enough to get in each one's way.
+    is_crowded: [bool; MAX_GHOSTS],
+    /// How many of its moves each ghost has tried since the one before it last moved.
+    tried: [u8; MAX_GHOSTS],
+    /// For each ghost, the digits of those before it, shifted to make room for its own.
+    prefixes: [W; MAX_GHOSTS],
 }
 
-impl<W: Word, B: Base<W>> Step<'_, W, B> {
-    fn place(&mut self, ghost: usize, placed: W, visit: &mut impl FnMut(W)) {
-        let (here, prefix) = (self.from[ghost], self.base.shift(placed));
-        for &cell in self.graph.moves(here) {
-            let mut earlier = self.from[..ghost].iter().zip(&self.to[..ghost]);
-            if earlier.any(|(&old, &new)| cell == new || cell == swap_ban(old, new, here)) {
+impl<'a, W: Word, B: Base<W>> Step<'a, W, B> {
+    fn new(graph: &'a Graph, base: B, state: W) -> Self {
+        let (mut from, mut is_crowded) = ([0; MAX_GHOSTS], [false; MAX_GHOSTS]);
+        base.spread(state, &mut from[..graph.ghosts()]);
+        for ghost in 1..graph.ghosts() {
+            is_crowded[ghost] = from[..ghost].iter().any(|&other| !graph.are_apart(other, from[ghost]));
+        }
+        let (tried, prefixes) = ([0; MAX_GHOSTS], [W::from(0); MAX_GHOSTS]);
+        Self { graph, base, from, to: from, is_crowded, tried, prefixes }
+    }
+
+    #[inline(always)]
+    fn allows(&self, ghost: usize, cell: Cell) -> bool {
+        let conflicts = |(&old, &new)| cell == new || cell == swap_ban(old, new, self.from[ghost]);
+        !self.is_crowded[ghost] || !self.from[..ghost].iter().zip(&self.to[..ghost]).any(conflicts)
+    }
+
+    /// Turns to the next way to place all ghosts but the last, as an odometer does, and gives their digits.
+    #[inline(always)]
+    fn place_all_but_last(&mut self) -> Option<W> {
+        let last = self.graph.ghosts() - 1;
+        let has_begun = std::mem::replace(&mut self.tried[last], 1) != 0;
+        let mut ghost = if has_begun { last.checked_sub(1)? } else { 0 };
+        while ghost < last {
+            let Some(&cell) = self.graph.moves(self.from[ghost]).get(usize::from(self.tried[ghost])) else {
+                self.tried[ghost] = 0;
+                ghost = ghost.checked_sub(1)?;
                 continue;
-            }
-            let next = prefix + W::from(cell);
-            if ghost + 1 < self.graph.ghosts() {
+            };
+            self.tried[ghost] += 1;
+            if self.allows(ghost, cell) {
                 self.to[ghost] = cell;
-                self.place(ghost + 1, next, visit);
-            } else if next != self.state {
-                visit(next);
+                self.prefixes[ghost + 1] = self.base.shift(self.prefixes[ghost] + W::from(cell));
+                ghost += 1;
             }
         }
+        Some(self.prefixes[last])
     }
 }

@@ -2,7 +2,7 @@
 
 use super::graph::{Cell, Graph};
 use super::heuristics::Estimate;
-use super::moves::{Base, Bits, Radix, Word, joint_moves};
+use super::moves::{Base, Bits, Radix, Word, joint_move_ranks, joint_moves};
 use super::{MAX_GHOSTS, Placement};
 use crate::domains::Model;
 use crate::problem::{Cost, Direction, GoalSet, Heuristic, Problem, Ranking};
@@ -100,8 +100,14 @@ impl<W: Word> Ranking<W> for Space<'_, W> {
     }
 
     #[inline(always)]
-    fn neighbour_ranks(&self, _: &impl Problem<Key = W>, _: Direction, rank: u64, visit: impl FnMut(u64)) {
-        joint_moves(self.graph, self.radix(), rank, visit);
+    fn neighbour_ranks(
+        &self,
+        _: &impl Problem<Key = W>,
+        _: Direction,
+        rank: u64,
+        visit: impl FnMut(u64, u64),
+    ) {
+        joint_move_ranks(self.graph, rank, visit);
     }
 }
 

@@ -102,16 +102,12 @@ fn the_kernel_agrees_with_bfs_on_every_kind_of_vector() {
 
 #[test]
 fn the_kernel_counts_the_same_on_many_threads() {
-    let rows = ["abc".to_owned() + &".".repeat(8), ".".repeat(11 * 9), ".".repeat(8) + "CBA"].concat();
-    let text = rows
-        .as_bytes()
-        .chunks(11)
-        .fold("11 11 3".to_owned(), |text, row| text + "\n" + str::from_utf8(row).unwrap());
+    let text = "6 6 3\nabc...\n".to_owned() + &"......\n".repeat(4) + "...CBA";
     let graph = Graph::of(&read_text(&Ghosts, &text).unwrap().instances[0]);
     let layers =
         |threads| measure(Aim::Layers, |run| BitBfs::new(threads, false).solve(&graph, run)).forward_layers;
     let alone = layers(1);
-    assert_eq!(alone.iter().sum::<u64>(), 121 * 120 * 119);
+    assert_eq!(alone.iter().sum::<u64>(), 36 * 35 * 34);
     assert_eq!(layers(64), alone);
 }
 

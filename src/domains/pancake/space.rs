@@ -115,7 +115,7 @@ impl<W: Word> Ranking<W> for Ranks {
         _: &impl Problem<Key = W>,
         _: Direction,
         rank: u64,
-        mut visit: impl FnMut(u64),
+        mut visit: impl FnMut(u64, u64),
     ) {
         let digits = self.radixes.split(rank);
         // The order of the pancakes above the spatula among themselves, and each one's digit after the flip.
@@ -132,7 +132,7 @@ impl<W: Word> Ranking<W> for Ranks {
                 flipped += u64::from(smaller_below[place]) * FACTORIALS[deepest - place];
             }
             order[deepest] = digit;
-            visit(flipped);
+            visit(flipped, 1);
         }
     }
 }

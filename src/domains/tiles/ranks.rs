@@ -88,7 +88,7 @@ impl<W: Word> Ranking<W> for Ranks {
         _: &impl Problem<Key = W>,
         _: Direction,
         rank: u64,
-        mut visit: impl FnMut(u64),
+        mut visit: impl FnMut(u64, u64),
     ) {
         let (digits, width, per_cell) = (self.digits(rank), self.size.width, self.weights[0]);
         let blank = usize::from(digits[0]);
@@ -101,13 +101,13 @@ impl<W: Word> Ranking<W> for Ranks {
                 (passed, carried) = swapped(carried, digits[place + 1]);
                 above = above.wrapping_add(self.change(&digits, place, passed));
             }
-            visit(above.wrapping_add(self.change(&digits, blank, carried)));
+            visit(above.wrapping_add(self.change(&digits, blank, carried)), 1);
         }
         if column > 0 {
-            visit(rank - per_cell);
+            visit(rank - per_cell, 1);
         }
         if column + 1 < width {
-            visit(rank + per_cell);
+            visit(rank + per_cell, 1);
         }
         if blank + width < self.size.cells() {
             let (mut below, mut carried) = (rank + width as u64 * per_cell, digits[blank + width]);
@@ -116,7 +116,7 @@ impl<W: Word> Ranking<W> for Ranks {
                 (carried, passed) = swapped(digits[place - 1], carried);
                 below = below.wrapping_add(self.change(&digits, place, passed));
             }
-            visit(below.wrapping_add(self.change(&digits, blank + 1, carried)));
+            visit(below.wrapping_add(self.change(&digits, blank + 1, carried)), 1);
         }
     }
 }

@@ -13,10 +13,16 @@ use super::{Course, Matches, Side, Tally};
 use crate::problem::{Cost, Problem, Ranking};
 use crate::search::crew::Tasks;
 use crate::search::run::WORK_PER_CHECK;
-use crate::search::{Aim, Budget, Buffer, Run, Stop};
+use crate::search::{Aim, Budget, Buffer, Run, Stop, ones};
 
 /// A block is as many words as one word has bits, so one summary word covers it.
 const WORDS_PER_BLOCK: usize = 64;
+
+/// How many unseen successors wait to be marked. More would let more repeats through.
+const BATCH: usize = 64;
+
+/// A rank, and a bit for each offset from it.
+type Cluster = (u64, u64);
 
 type Bits = Buffer<AtomicU64>;
 
@@ -51,14 +57,8 @@ struct Worker {
 
 /// The positions of a word's set bits, added to 64 times `index`.
 #[inline(always)]
-fn ones(index: usize, mut word: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || {
-        (word != 0).then(|| {
-            let bit = word.trailing_zeros();
-            word &= word - 1;
-            index as u64 * 64 + u64::from(bit)
-        })
-    })
+fn positions(index: usize, word: u64) -> impl Iterator<Item = u64> {
+    ones(word).map(move |bit| (64 * index + bit) as u64)
 }
 
 #[inline(always)]
@@ -66,13 +66,24 @@ fn is_set(bits: &[AtomicU64], position: u64) -> bool {
     bits[(position / 64) as usize].load(Relaxed) >> (position % 64) & 1 != 0
 }
 
+#[inline(always)]
+fn any_clear(table: &[AtomicU64], (first, bits): Cluster) -> bool {
+    if bits == 1 {
+        return !is_set(table, first);
+    }
+    let word = (first / 64) as usize;
+    let (low, high) = (table[word].load(Relaxed), table.get(word + 1).map_or(0, |next| next.load(Relaxed)));
+    bits & !((u128::from(high) << 64 | u128::from(low)) >> (first % 64)) as u64 != 0
+}
+
 /// Sets bits in a word; atomically only if other threads may write to it too.
 #[inline(always)]
 fn set(word: &AtomicU64, bits: u64, shared: bool) {
-    if shared {
+    let before = word.load(Relaxed);
+    if !shared {
+        word.store(before | bits, Relaxed);
+    } else if bits & !before != 0 {
         word.fetch_or(bits, Relaxed);
-    } else {
-        word.store(word.load(Relaxed) | bits, Relaxed);
     }
 }
 
@@ -101,7 +112,7 @@ impl<'a, P: Problem, R: Ranking<P::Key>> Dense<'a, P, R> {
             course,
             ranking,
         };
-        roots.iter().for_each(|&root| mark(&side.seen, &side.touched, ranking.rank(root), false));
+        roots.iter().for_each(|&root| side.mark(&[(ranking.rank(root), 1)], false));
         side.settle(run)?;
         Ok(side)
     }
@@ -124,30 +135,67 @@ impl<'a, P: Problem, R: Ranking<P::Key>> Dense<'a, P, R> {
     /// The ranks of the frontier in one of its blocks.
     #[inline(always)]
     fn frontier_in(&self, block: usize) -> impl Iterator<Item = u64> {
-        ones(block, self.frontier_words[block].load(Relaxed))
-            .flat_map(|word| ones(word as usize, self.frontier[word as usize].load(Relaxed)))
+        positions(block, self.frontier_words[block].load(Relaxed))
+            .flat_map(|word| positions(word as usize, self.frontier[word as usize].load(Relaxed)))
     }
 
     fn expand(&self, tally: &mut Tally, tasks: &Tasks, shared: bool, budget: &Budget) -> Result<(), Stop> {
         let Course { problem, direction, .. } = self.course;
-        let (seen, touched) = (self.seen.as_slice(), self.touched.as_slice());
-        let mut next_check = WORK_PER_CHECK;
-        while let Some(range) = tasks.claim() {
-            for rank in self.blocks[range].iter().flat_map(|&block| self.frontier_in(block)) {
-                let mut generated = 0;
-                self.ranking.neighbour_ranks(problem, direction, rank, |next| {
-                    generated += 1;
-                    mark(seen, touched, next, shared);
-                });
-                tally.expanded += 1;
-                tally.generated += generated;
-                if tally.generated >= next_check {
-                    next_check = tally.generated + WORK_PER_CHECK;
-                    budget.check_time()?;
+        let (seen, mut batch, mut listed) = (self.seen.as_slice(), [(0, 0); BATCH], 0);
+        let (mut generated, mut next_check) = (0, WORK_PER_CHECK);
+        let mut time_left = Ok(());
+        let blocks = std::iter::from_fn(|| tasks.claim()).flat_map(|range| &self.blocks[range]);
+        'layer: for &block in blocks {
+            for word in positions(block, self.frontier_words[block].load(Relaxed)).map(|word| word as usize) {
+                for rank in positions(word, self.frontier[word].load(Relaxed)) {
+                    self.ranking.neighbour_ranks(
+                        problem,
+                        direction,
+                        rank,
+                        #[inline(always)]
+                        |first, bits| {
+                            if listed >= BATCH {
+                                self.mark(&batch, shared);
+                                listed = 0;
+                            }
+                            // Whether a successor is new is a coin toss, so it is kept without a branch.
+                            batch[listed] = (first, bits);
+                            listed += usize::from(any_clear(seen, (first, bits)));
+                            generated += u64::from(bits.count_ones());
+                        },
+                    );
+                    tally.expanded += 1;
+                    if generated >= next_check {
+                        (next_check, time_left) = (generated + WORK_PER_CHECK, budget.check_time());
+                        if time_left.is_err() {
+                            break 'layer;
+                        }
+                    }
                 }
             }
         }
-        Ok(())
+        self.mark(&batch[..listed], shared);
+        tally.generated += generated;
+        time_left
+    }
+
+    #[inline(never)]
+    fn mark(&self, batch: &[Cluster], shared: bool) {
+        let (seen, touched) = (self.seen.as_slice(), self.touched.as_slice());
+        let mark_word = |word: usize, bits: u64| {
+            set(&seen[word], bits, shared);
+            let block = word / WORDS_PER_BLOCK;
+            if !is_set(touched, block as u64) {
+                set(&touched[block / 64], 1 << (block % 64), shared);
+            }
+        };
+        for &(first, bits) in batch {
+            let (word, bits) = ((first / 64) as usize, u128::from(bits) << (first % 64));
+            mark_word(word, bits as u64);
+            if bits >> 64 != 0 {
+                mark_word(word + 1, (bits >> 64) as u64);
+            }
+        }
     }
 
     /// Makes the states seen since the last call the frontier.
@@ -159,7 +207,7 @@ impl<'a, P: Problem, R: Ranking<P::Key>> Dense<'a, P, R> {
         self.blocks.clear();
         for (index, flags) in self.touched.iter_mut().map(AtomicU64::get_mut).enumerate() {
             if *flags != 0 {
-                self.blocks.extend(ones(index, std::mem::take(flags)).map(|block| block as usize));
+                self.blocks.extend(positions(index, std::mem::take(flags)).map(|block| block as usize));
             }
         }
 
@@ -190,12 +238,12 @@ impl<'a, P: Problem, R: Ranking<P::Key>> Dense<'a, P, R> {
         }
         self.frontier_words[block].store(changed, Relaxed);
         let mut count = 0;
-        for word in ones(block, changed).map(|word| word as usize) {
+        for word in positions(block, changed).map(|word| word as usize) {
             let seen = self.seen[word].load(Relaxed);
             let fresh = seen ^ self.settled[word].load(Relaxed);
             self.settled[word].store(seen, Relaxed);
             self.frontier[word].store(fresh, Relaxed);
-            ones(0, label).for_each(|digit| set(&self.labels[digit as usize][word], fresh, false));
+            ones(label).for_each(|digit| set(&self.labels[digit][word], fresh, false));
             count += u64::from(fresh.count_ones());
         }
         count
@@ -208,17 +256,6 @@ impl<'a, P: Problem, R: Ranking<P::Key>> Dense<'a, P, R> {
         to: &mut Matches<P::Key>,
     ) {
         ranks.map(|rank| self.ranking.unrank(rank)).filter(|&key| test(key)).for_each(|key| to.add(key));
-    }
-}
-
-#[inline(always)]
-fn mark(seen: &[AtomicU64], touched: &[AtomicU64], rank: u64, shared: bool) {
-    if !is_set(seen, rank) {
-        set(&seen[(rank / 64) as usize], 1 << (rank % 64), shared);
-        let block = rank / (64 * WORDS_PER_BLOCK as u64);
-        if !is_set(touched, block) {
-            set(&touched[(block / 64) as usize], 1 << (block % 64), shared);
-        }
     }
 }
 
@@ -270,7 +307,7 @@ impl<P: Problem, R: Ranking<P::Key>> Side<P> for Dense<'_, P, R> {
         let label = self.label(depth);
         if !problem.has_predecessors() {
             return self.course.gather(self.stored, self.seen.len(), &|words: Range<usize>, matches| {
-                let layer = words.flat_map(|word| ones(word, self.labelled(word, label)));
+                let layer = words.flat_map(|word| positions(word, self.labelled(word, label)));
                 self.add_matches(layer, |candidate| self.course.leads(candidate, key), matches);
             });
         }

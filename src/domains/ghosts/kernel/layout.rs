@@ -3,9 +3,10 @@
 //! With fewer than three ghosts, the first of a, b and c are stand-ins, which have one block, stay at its
 //! first place and are in nobody's way.
 
-use super::tile::{EDGE, EMPTY, STRIDES, Tile, add_line, ones, slab};
+use super::tile::{EDGE, EMPTY, STRIDES, Tile, add_line, slab};
 use super::track::{Block, Jump, Track};
 use crate::domains::ghosts::graph::{Cell, Graph};
+use crate::search::ones;
 
 pub(in crate::domains::ghosts) const MAX_KERNEL_GHOSTS: usize = 3;
 /// Three ghosts on this many cells take 128 MiB for each bit a state.

@@ -7,8 +7,8 @@
 use fearless_simd::Simd;
 
 use super::layout::{Layout, Link};
-use super::tile::{EMPTY, States, Tile, Tiles, ones};
-use crate::search::{Buffer, Memory, Stop};
+use super::tile::{EMPTY, States, Tile, Tiles};
+use crate::search::{Buffer, Memory, Stop, ones};
 
 /// Some states of one tile.
 #[derive(Clone, Copy)]

@@ -37,16 +37,6 @@ pub(super) fn add_line(tile: &mut Tile, ghosts: [(usize, usize); 2]) {
     (0..EDGE).for_each(|word| tile[word] |= first[word] & second[word]);
 }
 
-/// The positions of a word's set bits.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then_some(word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
-}
-
 /// Empty tiles, each on one cache line. Their pages cost nothing until they are touched, which an
 /// allocation with this alignment would not grant.
 pub(super) struct Tiles {

@@ -4,12 +4,12 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::layout::Layout;
 use super::stepper::{Entries, Entry, Pile, Stepper};
-use super::tile::{States, Tile, Tiles, ones};
+use super::tile::{States, Tile, Tiles};
 use crate::domains::ghosts::graph::Cell;
-use crate::search::{Crew, Memory, Stop};
+use crate::search::{Crew, Memory, Stop, ones};
 
 /// With fewer tiles than this for each thread, a layer is over before the threads could wake.
-const MIN_TILES_PER_THREAD: usize = 1000;
+const MIN_TILES_PER_THREAD: usize = if cfg!(test) { 4 } else { 1000 };
 
 /// The threads and the working space that the waves of one search take turns with.
 pub(super) struct Engine<'a> {
