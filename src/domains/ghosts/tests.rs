@@ -64,19 +64,23 @@ fn proved_cost(maze: &Maze, report: &Report<Placement>) -> Option<Cost> {
 
 #[test]
 fn the_model_has_the_states_and_moves_of_the_statement() {
-    for_all(30, mazes(4, 2, 0.3, 1..=4), |maze| {
-        let mut generated = 0;
-        let counted = |from: &Vec<Point>| {
-            let successors = naive_successors(&maze, from);
-            generated += successors.len() as u64;
-            successors
-        };
-        let states = pathfinding::prelude::bfs_reach(maze.starts().to_vec(), counted).count() as u64;
-        for store in [Store::Hash, Store::Dense] {
-            let counters = bfs(&maze, Aim::Layers, store).counters;
-            assert_eq!((counters.expanded, counters.generated), (states, generated));
-        }
-    });
+    for_all(
+        24,
+        prop_oneof![mazes(3, 2, 0.4, 1..=4), mazes(11, 1, 0.0, 2..=3), mazes(8, 1, 0.0, 4..=4)],
+        |maze| {
+            let mut generated = 0;
+            let counted = |from: &Vec<Point>| {
+                let successors = naive_successors(&maze, from);
+                generated += successors.len() as u64;
+                successors
+            };
+            let states = pathfinding::prelude::bfs_reach(maze.starts().to_vec(), counted).count() as u64;
+            for store in [Store::Hash, Store::Dense] {
+                let counters = bfs(&maze, Aim::Layers, store).counters;
+                assert_eq!((counters.expanded, counters.generated), (states, generated));
+            }
+        },
+    );
 }
 
 #[test]
