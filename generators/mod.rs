@@ -25,7 +25,7 @@ pub(crate) use cubes::Patterns;
 pub(crate) use ghosts::Mazes;
 pub use random::Random;
 pub use recipe::Recipe;
-pub(crate) use recipe::{Judge, Share};
+pub(crate) use recipe::{Judge, NoJudge, Share};
 pub use sets::BuiltinSet;
 pub(crate) use sets::{CUBES_SETS, GHOSTS_SETS};
 pub(crate) use span::{Size, Span};
@@ -59,6 +59,13 @@ pub trait Generator<D: Domain>: Send + Sync + 'static {
     ) -> Option<D::Instance> {
         let _ = (instance, recipe, random);
         None
+    }
+
+    /// More files for `generate --out` to put beside `STEM.in`, each as a name and a text: the same
+    /// instances as other programs read them. `costs` are their optimal costs, -1 for no plan.
+    fn exports(&self, stem: &str, instances: &[D::Instance], costs: &[f64]) -> Vec<(String, String)> {
+        let _ = (stem, instances, costs);
+        Vec::new()
     }
 }
 

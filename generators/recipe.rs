@@ -12,6 +12,9 @@ use crate::{Spec, SpecError};
 pub struct Recipe<'a, I> {
     pub(crate) family: &'a Spec,
     pub(crate) cost: Option<Span>,
+    pub(crate) seed: u64,
+    /// Which case this is, from 0.
+    pub(crate) index: u64,
     pub(crate) judge: &'a dyn Judge<I>,
 }
 
@@ -43,8 +46,29 @@ pub(crate) trait Judge<I> {
     /// The optimal cost, if there is a plan.
     fn cost(&self, instance: &I) -> Result<Option<Cost>, SpecError>;
 
-    /// How many states `strategy` expands to solve the instance, if there is a plan.
+    /// How many states `strategy` expands to solve the instance, if there is a plan. Where the strategy
+    /// counts those below the optimal cost, that is the number, as it owes nothing to ties.
     fn expansions(&self, strategy: &Spec, instance: &I) -> Result<Option<u64>, SpecError>;
+
+    /// Fails once the case's time is up. For long work between searches.
+    fn check_time(&self) -> Result<(), SpecError>;
+}
+
+/// For a recipe that needs no search.
+pub(crate) struct NoJudge;
+
+impl<I> Judge<I> for NoJudge {
+    fn cost(&self, _: &I) -> Result<Option<Cost>, SpecError> {
+        Err(SpecError::new("this recipe has no solver"))
+    }
+
+    fn expansions(&self, _: &Spec, instance: &I) -> Result<Option<u64>, SpecError> {
+        self.cost(instance)
+    }
+
+    fn check_time(&self) -> Result<(), SpecError> {
+        Ok(())
+    }
 }
 
 /// A part of a whole: `0.25` or `25%`.

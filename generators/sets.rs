@@ -24,11 +24,16 @@ impl BuiltinSet {
     }
 }
 
-pub(crate) const GHOSTS_SETS: &[BuiltinSet] =
-    &[BuiltinSet::new("sample", "the example of the statement (ICPC Asia Tokyo 2007)", || {
+pub(crate) const GHOSTS_SETS: &[BuiltinSet] = &[
+    BuiltinSet::new("sample", "the example of the statement (ICPC Asia Tokyo 2007)", || {
         include_str!("sets/ghosts-sample.in").to_owned()
     })
-    .answers(include_str!("sets/ghosts-sample.out"))];
+    .answers(include_str!("sets/ghosts-sample.out")),
+    BuiltinSet::new("hard", "the best finds of `generate ghosts --family hard`", || {
+        include_str!("sets/ghosts-hard.in").to_owned()
+    })
+    .answers(include_str!("sets/ghosts-hard.out")),
+];
 
 pub(crate) const CUBES_SETS: &[BuiltinSet] =
     &[BuiltinSet::new("sample", "the example of the statement (ICPC Asia Yokohama 2006)", || {

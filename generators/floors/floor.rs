@@ -1,5 +1,7 @@
 //! A grid of walls and floor. Cells are numbered row by row.
 
+use std::ops::RangeInclusive;
+
 use crate::generators::Random;
 
 /// The distance to a cell that can't be reached.
@@ -45,6 +47,10 @@ impl Floor {
         (0..self.open.len()).filter(|&cell| self.open[cell]).collect()
     }
 
+    pub(crate) fn area(&self) -> usize {
+        self.open.iter().filter(|&&open| open).count()
+    }
+
     /// The four cells beside an inner cell, clockwise from above.
     pub(crate) fn beside(&self, cell: usize) -> [usize; 4] {
         [cell - self.width, cell + 1, cell + self.width, cell - 1]
@@ -83,6 +89,13 @@ impl Floor {
         std::iter::successors(Some(cell), nearer).collect()
     }
 
+    /// A cell some way from `cell`: mostly near, now and then anywhere in its region.
+    pub(crate) fn wander(&self, cell: usize, random: &mut Random) -> usize {
+        let cells = self.reach(cell).cells;
+        let nearest = cells.len().min(3 << random.below(cells.len().ilog2() as usize + 1));
+        cells[random.below(nearest)]
+    }
+
     /// A long shortest path in the region of `cell`, by two sweeps. In a tree it is the longest.
     pub(crate) fn long_path(&self, cell: usize) -> Vec<usize> {
         let reach = self.reach(self.reach(cell).farthest());
@@ -113,6 +126,18 @@ impl Floor {
 }
 
 impl Reach {
+    /// The cells at these distances.
+    pub(crate) fn within(&self, steps: &RangeInclusive<u64>) -> &[usize] {
+        let steps_to = |cell: &usize| u64::from(self.distance[*cell]);
+        let near = &self.cells[..self.cells.partition_point(|cell| steps_to(cell) <= *steps.end())];
+        &near[near.partition_point(|cell| steps_to(cell) < *steps.start())..]
+    }
+
+    /// The tenth of the cells that are farthest.
+    pub(crate) fn outskirts(&self) -> &[usize] {
+        &self.cells[self.cells.len() - self.cells.len().div_ceil(10)..]
+    }
+
     pub(crate) fn farthest(&self) -> usize {
         self.cells[self.cells.len() - 1]
     }

@@ -7,6 +7,7 @@ mod corridor;
 mod floor;
 mod lattice;
 mod open;
+pub(super) mod snake;
 pub(super) mod tree;
 
 pub(crate) use floor::{FAR, Floor};

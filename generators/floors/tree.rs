@@ -44,3 +44,38 @@ pub(crate) fn sprout(floor: &mut Floor, stem: usize, random: &mut Random) -> Opt
     floor.open[leaf] = true;
     Some(leaf)
 }
+
+/// Turns a few neighbouring cells from wall to floor or back so that the rules still hold, if some tries
+/// find a way. This can add or drop a leaf, shift a corner, or hang a branch somewhere else.
+pub(crate) fn reshape(floor: &mut Floor, random: &mut Random) -> bool {
+    (0..256).any(|_| {
+        let centre = floor.random_inner_cell(random);
+        let mut window: Vec<usize> =
+            (0..9).map(|part| centre + part / 3 * floor.width + part % 3 - floor.width - 1).collect();
+        window.retain(|&cell| floor.is_inner(cell));
+        let count = 1 + random.below(4);
+        let turned = &*random.sample(&mut window, count);
+        let turn = |floor: &mut Floor| turned.iter().for_each(|&cell| floor.open[cell] ^= true);
+        turn(floor);
+        let is_kept = turned.iter().all(|&cell| is_thin_around(floor, cell)) && is_tree(floor);
+        if !is_kept {
+            turn(floor);
+        }
+        is_kept
+    })
+}
+
+/// Whether no 2x2 block with `cell` is all floor, or has floor on one diagonal alone.
+fn is_thin_around(floor: &Floor, cell: usize) -> bool {
+    let width = floor.width;
+    [cell, cell - 1, cell - width, cell - width - 1].into_iter().all(|corner| {
+        let [a, b, c, d] = [0, 1, width, width + 1].map(|offset| floor.open[corner + offset]);
+        !(a == d && b == c && (a || b))
+    })
+}
+
+fn is_tree(floor: &Floor) -> bool {
+    let cells = floor.open_cells();
+    let ends_of_edges: usize = cells.iter().map(|&cell| floor.degree(cell)).sum();
+    ends_of_edges + 2 == 2 * cells.len() && floor.reach(cells[0]).cells.len() == cells.len()
+}

@@ -1,5 +1,6 @@
 //! Where ghosts start and end. Every letter gets a cell of its own, as the contest's format needs.
 
+use super::Draft;
 use crate::generators::Random;
 use crate::generators::floors::Floor;
 
@@ -24,23 +25,44 @@ impl Placing {
         }
     }
 
-    /// The starts and then the goals, if `region` has room for them.
+    /// Ghosts on the largest region of `floor`, if it has room for them. No ghost has over `max_steps` to
+    /// go, unless they are to be far.
     pub(super) fn place(
         self,
-        floor: &Floor,
-        region: &mut [usize],
+        floor: Floor,
         ghosts: usize,
+        max_steps: u64,
         random: &mut Random,
-    ) -> Option<Vec<usize>> {
+    ) -> Option<Draft> {
+        let mut region = floor.largest_region();
         if region.len() < 2 * ghosts {
             return None;
         }
-        match self {
-            Self::Random => Some(random.sample(region, 2 * ghosts).to_vec()),
-            Self::Far => Some(far_apart(floor, region, ghosts, random)),
-            Self::Pass => passing(&floor.long_path(*random.pick(region)?), ghosts, random),
-        }
+        let letters = match self {
+            Self::Random if max_steps >= region.len() as u64 => {
+                random.sample(&mut region, 2 * ghosts).to_vec()
+            }
+            Self::Random => near(&floor, random.sample(&mut region, ghosts), max_steps, random)?,
+            Self::Far => far_apart(&floor, &region, ghosts, random),
+            Self::Pass => {
+                let path = floor.long_path(*random.pick(&region)?);
+                let length =
+                    max_steps.saturating_add(1).max(2 * ghosts as u64).min(path.len() as u64) as usize;
+                passing(&path[random.below(path.len() - length + 1)..][..length], ghosts, random)?
+            }
+        };
+        Some(Draft { floor, letters })
     }
+}
+
+fn near(floor: &Floor, starts: &[usize], max_steps: u64, random: &mut Random) -> Option<Vec<usize>> {
+    let mut letters = starts.to_vec();
+    for &start in starts {
+        let mut cells = floor.reach(start).within(&(1..=max_steps.max(1))).to_vec();
+        cells.retain(|cell| !letters.contains(cell));
+        letters.push(*random.pick(&cells)?);
+    }
+    Some(letters)
 }
 
 fn far_apart(floor: &Floor, region: &[usize], ghosts: usize, random: &mut Random) -> Vec<usize> {
@@ -48,9 +70,9 @@ fn far_apart(floor: &Floor, region: &[usize], ghosts: usize, random: &mut Random
     for ghost in 0..ghosts {
         let mut from = region[random.below(region.len())];
         for letter in [ghost, ghosts + ghost] {
-            let mut cells = floor.reach(from).cells;
-            cells.retain(|cell| !letters.contains(cell));
-            from = cells[cells.len() - 1 - random.below(cells.len().div_ceil(10))];
+            let mut reach = floor.reach(from);
+            reach.cells.retain(|cell| !letters.contains(cell));
+            from = *random.pick(reach.outskirts()).expect("the region has a cell for each letter");
             letters[letter] = from;
         }
     }

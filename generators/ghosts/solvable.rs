@@ -122,3 +122,35 @@ impl Tree {
         Fate::Stays(lower_end, ghosts_in(child))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::domains::ghosts::optimal_cost;
+    use crate::generators::floors::Layout;
+    use crate::generators::ghosts::Placing;
+    use crate::generators::{Random, Share};
+    use crate::search::Limits;
+
+    /// On cramped floors, where both answers are common.
+    #[test]
+    fn a_search_agrees_on_trees_and_never_finds_less_with_loops() {
+        let (mut random, mut verdicts) = (Random::new(1, 0), [0; 2]);
+        for round in 0..900 {
+            let layout = [
+                Layout::Contest { winding: Share(0.7) },
+                Layout::Corridor { niches: 1 + round % 2 },
+                Layout::Scatter { density: Share(0.4) },
+            ][round % 3];
+            let floor = layout.draw(5 + random.below(2), 5 + random.below(2), &mut random);
+            let Some(draft) = Placing::Random.place(floor, 2 + random.below(3), u64::MAX, &mut random) else {
+                continue;
+            };
+            let maze = draft.to_maze().unwrap();
+            let has_plan = optimal_cost(&maze, &Limits::default()).unwrap().is_some();
+            let may_have_loops = matches!(layout, Layout::Scatter { .. });
+            assert!(draft.is_solvable() == has_plan || may_have_loops && has_plan, "{maze:?}");
+            verdicts[usize::from(has_plan)] += 1;
+        }
+        assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
+    }
+}

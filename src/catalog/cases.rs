@@ -6,11 +6,12 @@ use super::attempt::Solving;
 use super::auditing::Auditing;
 use super::checking::Checking;
 use super::entry::Entry;
+use super::generating::Exporting;
 use super::picturing::Picturing;
 use crate::domains::{CaseInfo, Domain};
 
 /// Instances of one domain. Each job that commands do on them is a supertrait in a file of its own.
-pub(crate) trait Cases: Solving + Auditing + Checking + Picturing + Sync {
+pub(crate) trait Cases: Solving + Auditing + Checking + Exporting + Picturing + Sync {
     fn len(&self) -> usize;
 
     fn info(&self, index: usize) -> &CaseInfo;

@@ -1,5 +1,6 @@
 //! From a request to instances: options are checked, and each case is drawn from a stream of its own.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -20,14 +21,14 @@ const MAX_COUNT: usize = 10_000_000;
 const MAX_TEXT_BYTES: u64 = 1 << 30;
 
 /// How long one case may take to reach a wanted cost, unless the request says.
-const STEERING_TIME: Duration = Duration::from_secs(10);
+const STEERING_TIME: Duration = Duration::from_secs(20);
 
 /// A request's parameters, checked.
 pub(crate) struct Order {
     /// With every option in force.
     pub(crate) family: Spec,
     pub(crate) cost: Option<Span>,
-    time_limit: Option<Duration>,
+    pub(crate) time_limit: Option<Duration>,
 }
 
 impl Order {
@@ -83,11 +84,14 @@ pub(super) fn generate<'a, D: Domain>(
         return Err(SpecError::new(format!("the count is {count}, but it must be from 1 to {MAX_COUNT}")));
     }
     let memory = system::default_memory_limit() / count.min(system::cores()) as u64;
-    let case = |index: usize| draw(entry, generator, &order, memory, Random::new(request.seed, index as u64));
+    let case = |index: usize| draw(entry, generator, &order, memory, request.seed, index as u64);
 
     // The first case goes alone, so that a request that can't be met fails once.
     let mut instances = vec![case(0)?];
-    if count > 1 && entry.domain.write(&instances).len() as u64 * count as u64 > MAX_TEXT_BYTES {
+    // Queries that share a map write it once.
+    let sharing = order.family.parse::<usize>("queries").ok().flatten().unwrap_or(1);
+    let copies = count.div_ceil(sharing.max(1)) as u64;
+    if copies > 1 && entry.domain.write(&instances).len() as u64 * copies > MAX_TEXT_BYTES {
         return Err(SpecError::new(format!(
             "{count} such instances are over 1 GiB of text; ask for fewer at a time, with several seeds"
         )));
@@ -113,12 +117,26 @@ fn draw<D: Domain>(
     generator: &dyn Generator<D>,
     order: &Order,
     memory: u64,
-    mut random: Random,
+    seed: u64,
+    index: u64,
 ) -> Result<D::Instance, SpecError> {
     let referee = Referee::new(entry, order.time_limit.or(order.cost.map(|_| STEERING_TIME)), memory);
-    let recipe = Recipe { family: &order.family, cost: order.cost, judge: &referee };
+    let recipe = Recipe { family: &order.family, cost: order.cost, seed, index, judge: &referee };
+    let mut random = Random::new(seed, index);
     match order.cost {
         Some(wanted) => steer(generator, &recipe, &referee, wanted, &mut random),
         None => generator.generate(&recipe, &mut random),
+    }
+}
+
+pub(crate) trait Exporting {
+    /// The generator's [`exports`](Generator::exports) of the cases in `range`, which have these costs.
+    fn exports(&self, stem: &str, range: Range<usize>, costs: &[f64]) -> Vec<(String, String)>;
+}
+
+impl<D: Domain> Exporting for Batch<'_, D> {
+    fn exports(&self, stem: &str, range: Range<usize>, costs: &[f64]) -> Vec<(String, String)> {
+        let generator = self.entry.generator.as_ref();
+        generator.map_or_else(Vec::new, |generator| generator.exports(stem, &self.instances[range], costs))
     }
 }

@@ -24,6 +24,7 @@ pub(crate) use auditing::{Findings, HeuristicFindings};
 pub(crate) use cases::Cases;
 use entry::Entry;
 pub(crate) use entry::{AnyDomain, Resolved};
+pub(crate) use generating::Order;
 pub(crate) use inputs::{Input, Set, natural_key};
 
 use crate::domains::cubes::{self, Cubes};
@@ -68,7 +69,7 @@ builtin_domains! {
     Cubes: cubes::kernels(), generators::CUBES_SETS, generators::Patterns;
     Tiles: tiles::kernels(), generators::tiles::SETS, generators::tiles::Scrambles;
     Pancake: pancake::kernels(), generators::pancake::SETS, generators::pancake::Stacks;
-    Grid: grid::kernels(), generators::grid::SETS;
+    Grid: grid::kernels(), generators::grid::SETS, generators::grid::Maps::default();
 }
 
 impl Default for Catalog {

@@ -1,7 +1,7 @@
 //! Instances of a wanted optimal cost, for any domain.
 //!
-//! Fresh draws come first, so a common cost gets an unbiased sample of its family. After that the dearest
-//! instance that is still too cheap is varied, and a climb that stalls starts again.
+//! Fresh draws come first. After that the dearest instance that is still too cheap is varied, and a climb
+//! that stalls starts again.
 //!
 //! Every choice rests on exact costs, so the result doesn't depend on how `auto` finds them. The clock
 //! can only end the whole request.
@@ -18,11 +18,13 @@ use crate::units::format_cost;
 use crate::{Spec, SpecError};
 
 /// The draws before any instance is varied.
-const FRESH_DRAWS: u32 = 64;
+const FRESH_DRAWS: u32 = 16;
 /// The tries without a gain after which a climb starts again.
 const CLIMB_PATIENCE: u32 = 500;
 /// The tries without a new record after which the request fails.
 const PATIENCE: u32 = 20_000;
+/// The same, while the record is below half of the wanted cost.
+const PATIENCE_FROM_AFAR: u32 = 400;
 
 /// Solves the instances of one case, within the time that the case has.
 pub(super) struct Referee<'a, D: Domain> {
@@ -55,9 +57,7 @@ impl<'a, D: Domain> Referee<'a, D> {
         match &report.outcome {
             Outcome::Solved(_) => Ok(Some(report)),
             Outcome::Unsolvable | Outcome::Stopped(Stop::OverBound) => Ok(None),
-            Outcome::Stopped(stop @ Stop::TimeLimit) => {
-                Err(SpecError::new(format!("{stop}; --time-limit raises it")))
-            }
+            Outcome::Stopped(Stop::TimeLimit) => Err(out_of_time()),
             Outcome::Stopped(stop) => {
                 Err(SpecError::new(format!("`{strategy}` could not solve an instance: {stop}")))
             }
@@ -80,8 +80,21 @@ impl<D: Domain> Judge<D::Instance> for Referee<'_, D> {
     }
 
     fn expansions(&self, strategy: &Spec, instance: &D::Instance) -> Result<Option<u64>, SpecError> {
-        Ok(self.search(strategy, instance, None)?.map(|report| report.counters.expanded))
+        let counters = self.search(strategy, instance, None)?.map(|report| report.counters);
+        Ok(counters.map(|counters| counters.expanded_below_optimal.unwrap_or(counters.expanded)))
     }
+
+    fn check_time(&self) -> Result<(), SpecError> {
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            Err(out_of_time())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn out_of_time() -> SpecError {
+    SpecError::new(format!("{}; --time-limit raises it", Stop::TimeLimit))
 }
 
 pub(super) fn steer<D: Domain>(
@@ -93,7 +106,7 @@ pub(super) fn steer<D: Domain>(
 ) -> Result<D::Instance, SpecError> {
     let mut reached = Reached { wanted, tries: 0, record: None, record_try: 0, too_dear: None };
     let (mut climber, mut last_gain): (Option<(D::Instance, f64)>, u32) = (None, 0);
-    while reached.tries - reached.record_try < PATIENCE {
+    while reached.tries - reached.record_try < reached.patience() {
         if reached.tries - last_gain >= CLIMB_PATIENCE {
             climber = None;
         }
@@ -138,6 +151,11 @@ struct Reached<I> {
 }
 
 impl<I> Reached<I> {
+    fn patience(&self) -> u32 {
+        let is_afar = self.record.is_some_and(|record| 2.0 * record < self.wanted.low as f64);
+        if is_afar && self.too_dear.is_none() { PATIENCE_FROM_AFAR } else { PATIENCE }
+    }
+
     fn failure<D: Domain<Instance = I>>(&self, referee: &Referee<'_, D>, cause: &str) -> SpecError {
         let overtime = Referee::new(referee.entry, Some(Duration::from_secs(1)), referee.memory);
         let above = self.too_dear.as_ref().map(|instance| match overtime.printed_cost(instance, u64::MAX) {
@@ -150,8 +168,15 @@ impl<I> Reached<I> {
             (None, Some(above)) => format!("all {above}"),
             (None, None) => "none was solved".to_owned(),
         };
+        let Span { low, high } = self.wanted;
+        let help = match self.record {
+            Some(record) if low == high && record + 1.0 > low as f64 => {
+                format!("\n  help: these costs are seldom whole, so give a range such as {low}..{}", low + 1)
+            }
+            _ => String::new(),
+        };
         SpecError::new(format!(
-            "found no instance of cost {} in {} tries: {reached}{cause}",
+            "found no instance of cost {} in {} tries: {reached}{cause}{help}",
             self.wanted, self.tries
         ))
     }

@@ -57,13 +57,42 @@ pub(super) fn write(queries: &[Query]) -> String {
     let mut text = String::new();
     for section in sections(queries) {
         section[0].map().write(&mut text);
-        text += if section[0].has_diagonals() { "version 1\n" } else { "version 1\nmoves 4\n" };
+        text += version(&section[0]);
         for query in section {
             let cost = query.stated.map_or("-".to_owned(), |cost| cost.to_string());
             write_row(&mut text, query, "-", &cost);
         }
     }
     text
+}
+
+/// The queries as the benchmarks are published: for each map, a `.map` file and a `.map.scen` file with
+/// these costs. As there, a goal out of reach has the cost 0.
+pub(crate) fn export(stem: &str, queries: &[Query], costs: &[f64]) -> Vec<(String, String)> {
+    let (mut files, mut costs) = (Vec::new(), costs.iter().map(|cost| cost.max(0.0)));
+    for (index, section) in sections(queries).enumerate() {
+        let name = if section.len() == queries.len() {
+            format!("{stem}.map")
+        } else {
+            format!("{stem}-{}.map", index + 1)
+        };
+        let (mut map, mut scenario) = (String::new(), version(&section[0]).to_owned());
+        section[0].map().write(&mut map);
+        for (query, cost) in section.iter().zip(&mut costs) {
+            write_row(
+                &mut scenario,
+                &Query { stated: Some(cost), ..query.clone() },
+                &name,
+                &format!("{cost:.8}"),
+            );
+        }
+        files.extend([(format!("{name}.scen"), scenario), (name, map)]);
+    }
+    files
+}
+
+fn version(query: &Query) -> &'static str {
+    if query.has_diagonals() { "version 1\n" } else { "version 1\nmoves 4\n" }
 }
 
 fn write_row(text: &mut String, query: &Query, map: &str, cost: &str) {

@@ -14,6 +14,7 @@ mod rules;
 mod space;
 
 pub(crate) use cost::Moves;
+pub(crate) use format::export;
 pub(crate) use kernels::kernels;
 pub use query::{Cell, Query};
 

@@ -67,6 +67,11 @@ impl Query {
             .collect()
     }
 
+    /// Another query on the same map.
+    pub(crate) fn between(&self, start: Cell, goal: Cell) -> Self {
+        Self { start, goal, stated: None, ..self.clone() }
+    }
+
     /// The number of columns.
     pub fn width(&self) -> usize {
         self.map().width()

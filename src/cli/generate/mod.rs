@@ -1,5 +1,9 @@
 //! `statelab generate`: seeded instances.
 
+mod answers;
+mod folder;
+mod suite;
+
 use std::io::{self, Write};
 
 use super::Failure;
@@ -16,7 +20,10 @@ use crate::units::parse_count;
 Examples:
   statelab generate ghosts --seed 7 --count 10
   statelab generate ghosts --family braided:opened=0.2 --size 33x33 --agents 4
-  statelab generate cubes --cost 25..30 --count 5")]
+  statelab generate cubes --cost 25..30 --count 5
+  statelab generate ghosts --family hard
+  statelab generate ghosts --size 4..16 --agents 1..3 --count 50 --per-file 10 --out tests
+  statelab generate grid --family rooms:queries=100 --size 128x128 --count 100")]
 pub(super) struct Generate {
     /// The domain, such as ghosts or cubes; `list` shows them all
     domain: String,
@@ -38,7 +45,10 @@ pub(super) struct Generate {
     /// How many ghosts, or a range such as 1..3
     #[arg(long, value_name = "N")]
     agents: Option<String>,
-    /// Where the ghosts stand: random, far or pass
+    /// 8 for octile moves, 4 for straight ones (grid)
+    #[arg(long, value_name = "N")]
+    moves: Option<String>,
+    /// Where starts and goals lie: random, far, or for ghosts pass
     #[arg(long, value_name = "HOW")]
     placement: Option<String>,
     /// Make instances that have no solution
@@ -47,14 +57,27 @@ pub(super) struct Generate {
     /// Make instances of this optimal cost; a range includes both ends
     #[arg(long, value_name = "N|A..B")]
     cost: Option<String>,
-    /// Fail if one case's searches take longer than this [default: 10s with --cost, else none]
+    /// For the family hard: how many mazes it may solve [default: 400]
+    #[arg(long, value_name = "N")]
+    evaluations: Option<String>,
+    /// For the family hard: raise this strategy's expansions in place of the cost
+    #[arg(long, value_name = "SPEC")]
+    against: Option<String>,
+    /// Fail if one case's searches take longer than this [default: 20s to reach a --cost, 60s to confirm
+    /// an answer, else none]
     #[arg(long, value_name = "TIME")]
     time_limit: Option<String>,
+    #[command(flatten)]
+    suite: suite::SuiteArgs,
 }
 
 impl Generate {
     pub(super) fn run(&self, catalog: &Catalog) -> Result<(), Failure> {
-        let cases = catalog.find(&self.domain)?.generate(&self.request())?;
+        let (domain, request) = (catalog.find(&self.domain)?, self.request());
+        if let Some(path) = &self.suite.out {
+            return self.suite.write(path, domain, &request);
+        }
+        let cases = domain.generate(&request)?;
         Ok(io::stdout().write_all(cases.text(0..cases.len()).as_bytes())?)
     }
 
@@ -64,9 +87,12 @@ impl Generate {
             ("size", &self.size),
             ("blank", &self.blank),
             ("agents", &self.agents),
+            ("moves", &self.moves),
             ("placement", &self.placement),
             ("unsolvable", &self.unsolvable.then(|| "true".to_owned())),
             ("cost", &self.cost),
+            ("evaluations", &self.evaluations),
+            ("against", &self.against),
             ("time-limit", &self.time_limit),
         ];
         let parameters =

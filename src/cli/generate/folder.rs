@@ -1,0 +1,132 @@
+//! A folder of generated files, which may hold the user's own as well.
+//!
+//! The manifest lists each file that was written with its hash. A file is ours while it still has that
+//! hash, and only such files are ever replaced or removed.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::{fs, process};
+
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use crate::cli::Failure;
+
+const MANIFEST: &str = "manifest.json";
+const FORMAT: &str = "statelab-tests-1";
+
+/// Texts by file name.
+pub(super) type Files = BTreeMap<String, String>;
+
+#[derive(Deserialize)]
+struct Manifest {
+    format: String,
+    sha256: BTreeMap<String, String>,
+}
+
+pub(super) struct Folder<'a> {
+    path: &'a Path,
+    /// The hashes of the files that an earlier run wrote.
+    written: BTreeMap<String, String>,
+}
+
+fn hash(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl<'a> Folder<'a> {
+    /// Changes nothing yet; the folder need not exist.
+    pub(super) fn open(path: &'a Path) -> Result<Self, Failure> {
+        if path.as_os_str().is_empty() || path.exists() && !path.is_dir() {
+            return Err(Failure::Usage(format!("--out needs a folder, and `{}` is none", path.display())));
+        }
+        let mut folder = Self { path, written: BTreeMap::new() };
+        if let Some(bytes) = folder.read(MANIFEST)? {
+            let is_plain = |name: &String| Path::new(name).file_name().is_some_and(|file| file == &**name);
+            let manifest =
+                serde_json::from_slice::<Manifest>(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes))
+                    .ok()
+                    .filter(|manifest| manifest.format == FORMAT && manifest.sha256.keys().all(is_plain));
+            folder.written = manifest.ok_or_else(|| folder.refusal(MANIFEST))?.sha256;
+        }
+        Ok(folder)
+    }
+
+    /// Fails if writing `files` would lose anything of the user's.
+    pub(super) fn check(&self, files: &Files) -> Result<(), Failure> {
+        files.iter().try_for_each(|(name, text)| self.check_file(name, Some(text)))
+    }
+
+    /// A file may go if it is ours, or if it has the `new` text already.
+    fn check_file(&self, name: &str, new: Option<&str>) -> Result<(), Failure> {
+        match self.read(name)? {
+            Some(old)
+                if new.map(str::as_bytes) != Some(&old) && self.written.get(name) != Some(&hash(&old)) =>
+            {
+                Err(self.refusal(name))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes `files`, removes the earlier ones that are not among them, and ends with the manifest, which
+    /// has the fields of `about` too. If that is cut short, the same command finishes it.
+    pub(super) fn replace(&self, files: &Files, mut about: serde_json::Value) -> Result<(), Failure> {
+        let stale = || self.written.keys().filter(|name| !files.contains_key(*name));
+        self.check(files)?;
+        stale().try_for_each(|name| self.check_file(name, None))?;
+        fs::create_dir_all(self.path).map_err(|cause| self.fault("create", "", cause))?;
+        files.iter().try_for_each(|(name, text)| self.write(name, text))?;
+        for name in stale() {
+            match fs::remove_file(self.path.join(name)) {
+                Err(cause) if cause.kind() != ErrorKind::NotFound => {
+                    return Err(self.fault("remove", name, cause));
+                }
+                _ => {}
+            }
+        }
+        about["format"] = FORMAT.into();
+        about["version"] = env!("CARGO_PKG_VERSION").into();
+        about["sha256"] = files.iter().map(|(name, text)| (name.clone(), hash(text.as_bytes()))).collect();
+        self.write(MANIFEST, &format!("{about:#}\n"))
+    }
+
+    /// `None` if nothing has this name. A link or a folder is never ours.
+    fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Failure> {
+        let path = self.path.join(name);
+        match path.symlink_metadata() {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+            Ok(entry) if !entry.is_file() => Err(self.refusal(name)),
+            _ => fs::read(path).map(Some).map_err(|cause| self.fault("read", name, cause)),
+        }
+    }
+
+    /// A file appears whole or not at all.
+    fn write(&self, name: &str, text: &str) -> Result<(), Failure> {
+        let draft = self.path.join(format!(".{name}.{}.tmp", process::id()));
+        let mut file = fs::File::create_new(&draft).map_err(|cause| self.fault("write", name, cause))?;
+        let written = file.write_all(text.as_bytes());
+        drop(file);
+        written.and_then(|()| fs::rename(&draft, self.path.join(name))).map_err(|cause| {
+            _ = fs::remove_file(&draft);
+            self.fault("write", name, cause)
+        })
+    }
+
+    fn refusal(&self, name: &str) -> Failure {
+        let cause = if self.written.contains_key(name) {
+            "has changed since it was generated"
+        } else {
+            "was not written by `generate`"
+        };
+        Failure::Usage(format!(
+            "{} {cause}, so nothing is written\n  help: move it away, or give --out another folder",
+            self.path.join(name).display()
+        ))
+    }
+
+    fn fault(&self, action: &str, name: &str, cause: io::Error) -> Failure {
+        Failure::Usage(format!("cannot {action} {}: {cause}", self.path.join(name).display()))
+    }
+}
