@@ -155,14 +155,14 @@ impl Evidence {
         let standing = |external| {
             claims(external).filter(|&(claim, _)| plan.is_none_or(|(plan, _)| !plan.is_below(claim)))
         };
+        let own = standing(false).filter(|(claim, _)| claim.low > 0.0 || claim.high == 0.0).min_by(highest);
+        let rivals =
+            || standing(true).filter(|&(claim, _)| own.is_none_or(|(own, _)| !own.contradicts(claim)));
         Self {
             shortest_plan: plan.map(owned),
             expected,
-            own: standing(false)
-                .filter(|(claim, _)| claim.low > 0.0 || claim.high == 0.0)
-                .min_by(highest)
-                .map(owned),
-            rivals: [standing(true).min_by(lowest).map(owned), standing(true).min_by(highest).map(owned)],
+            own: own.map(owned),
+            rivals: [rivals().min_by(lowest).map(owned), rivals().min_by(highest).map(owned)],
         }
     }
 
