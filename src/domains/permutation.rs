@@ -150,23 +150,33 @@ impl Radixes {
 
     /// The digits, from the weightiest, then zeros.
     #[inline(always)]
-    pub(super) fn split(&self, mut number: u64) -> [u8; MAX_RANKED] {
+    pub(super) fn split(&self, number: u64) -> [u8; MAX_RANKED] {
         let mut digits = [0; MAX_RANKED];
-        let places = digits[..self.places].iter_mut().enumerate();
+        self.split_into(number, &mut digits);
+        digits
+    }
+
+    /// Like [`split`](Self::split), and gives the parity of the digits' sum. Hot loops use it because copying
+    /// or summing bytes that were just written one by one stalls the processor.
+    #[inline(always)]
+    pub(super) fn split_into(&self, mut number: u64, digits: &mut [u8; MAX_RANKED]) -> u8 {
+        let (places, mut parity) = (digits[..self.places].iter_mut().enumerate(), 0);
         if self.count <= 1 << 32 {
             // As a fraction of `count` it gives up a digit to each multiplication, and 64 bits are exact enough.
             let mut fraction = number * self.reciprocal;
             for (place, digit) in places {
                 let product = u128::from(fraction) * u128::from(self.first - place as u64);
                 (*digit, fraction) = ((product >> 64) as u8, product as u64);
+                parity ^= *digit;
             }
         } else {
             for (place, digit) in places.rev() {
                 let radix = self.first - place as u64;
                 (*digit, number) = ((number % radix) as u8, number / radix);
+                parity ^= *digit;
             }
         }
-        digits
+        parity & 1
     }
 
     /// The inverse of [`split`](Self::split); further digits are ignored.

@@ -31,8 +31,15 @@ pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| " \t,;[](){}|=\"'".contains(c)).filter(|field| !field.is_empty())
 }
 
-/// The rows of `source`. `is_item` tells which words other than numbers may begin an instance. A first line
-/// that is a title or a spreadsheet's header is skipped with a note.
+/// `3` for `3.0`, as data frames write whole numbers.
+fn without_zero_fraction(field: &str) -> &str {
+    let parts =
+        field.split_once('.').filter(|(whole, fraction)| !whole.is_empty() && fraction.parse() == Ok(0_u8));
+    parts.map_or(field, |(whole, _)| whole)
+}
+
+/// The rows of `source`. `is_item` tells which words other than numbers may begin an instance. Titles and
+/// a spreadsheet's header above the first row are skipped with a note.
 pub(super) fn read<'a, I>(
     source: &'a Source,
     reading: &mut Reading<I>,
@@ -41,11 +48,10 @@ pub(super) fn read<'a, I>(
     let is_number =
         |field: &str| field.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit());
     let mut rows: Vec<Row<'a>> = Vec::new();
-    let mut may_be_title = true;
     for line in source.lines() {
         let text = line.text().split('#').next().unwrap_or_default();
-        let mut fields: Vec<&str> = fields(text).take(MOST_FIELDS + 1).collect();
-        let Some(&first) = fields.first() else { continue };
+        let mut fields: Vec<&str> = fields(text).take(MOST_FIELDS + 1).map(without_zero_fraction).collect();
+        let Some(&first) = fields.first().filter(|first| !first.starts_with("```")) else { continue };
         if fields.len() > MOST_FIELDS {
             return Err(line
                 .error(format!("this line has over {MOST_FIELDS} fields"))
@@ -55,7 +61,7 @@ pub(super) fn read<'a, I>(
             ["size", "blank"].iter().any(|key| first.trim_end_matches(':').eq_ignore_ascii_case(key));
         let is_wordy =
             2 * fields.iter().filter(|field| !is_number(field) && !is_item(field)).count() > fields.len();
-        if std::mem::take(&mut may_be_title) && is_wordy && !is_setting {
+        if rows.is_empty() && is_wordy && !is_setting {
             reading.note(line, "skipped this line as a title");
             continue;
         }

@@ -17,6 +17,7 @@ fn a_puzzle_reads_the_same_however_it_is_written() {
         "1 4 2\n3 _ 5\n6 7 8\n1 _ 2\n3 4 5\n6 7 8\n",
         "1 4 2 / 3 0 5 / 6 7 8\n1 0 2 / 3 4 5 / 6 7 8\n",
         "[1, 4, 2, 3, 0, 5, 6, 7, 8]\n[[1, 0, 2], [3, 4, 5], [6, 7, 8]]\n",
+        "Two puzzles\nfor the class\n```\n1.0 4.0 2.0 3.0 0.0 5.0 6.0 7.0 8.0\n1 0 2 3 4 5 6 7 8\n```\n",
         "\u{feff}id,a,b,c,d,e,f,g,h,i\n1,1,4,2,3,0,5,6,7,8\n2,1,0,2,3,4,5,6,7,8\n",
     ] {
         assert_eq!(output("solve tiles --plan", input), plans, "{input:?}");
@@ -48,6 +49,7 @@ fn a_bad_puzzle_is_refused_with_its_cause() {
         ("0 1 2 3 4 5 6 7 7", "tile 7 appears twice, and 8 is missing"),
         ("1 2 3 4 5 6 7 8 9", "tile 9 is out of range, and 0 is missing"),
         ("0 1 2 3 4 5 6 7 y", "`y`"),
+        ("0 1 2 3.5", "`3.5`"),
         ("0 1 2\n3 4\n6 7 8", "this row has 2 tiles"),
         ("9 0 1 2 3\n1 0 2 3", "give every line an id, or none"),
         (&crate::line(&(0..36).collect::<Vec<_>>()), "at most 25 cells"),

@@ -117,7 +117,8 @@ impl<W: Word> Ranking<W> for Ranks {
         rank: u64,
         mut visit: impl FnMut(u64, u64),
     ) {
-        let digits = self.radixes.split(rank);
+        let mut digits = [0; MAX_RANKED];
+        self.radixes.split_into(rank, &mut digits);
         // The order of the pancakes above the spatula among themselves, and each one's digit after the flip.
         let (mut order, mut smaller_below) = ([0_u8; 32], [0_u8; 32]);
         let mut unflipped = rank;

@@ -35,11 +35,9 @@ impl Ranks {
 
     /// The blank's cell, then the whole Lehmer code.
     #[inline(always)]
-    fn digits(&self, rank: u64) -> [u8; MAX_RANKED] {
-        let mut digits = self.radixes.split(rank);
-        let parity = digits[1..].iter().fold(self.blanks[usize::from(digits[0])].1, |sum, digit| sum ^ digit);
-        digits[self.size.cells() - 2] = parity & 1;
-        digits
+    fn write_digits(&self, rank: u64, digits: &mut [u8; MAX_RANKED]) {
+        let parity = self.radixes.split_into(rank, digits);
+        digits[self.size.cells() - 2] = (parity ^ digits[0] ^ self.blanks[usize::from(digits[0])].1) & 1;
     }
 
     /// The rank's change from putting `digit` at `place`.
@@ -71,7 +69,8 @@ impl<W: Word> Ranking<W> for Ranks {
 
     #[inline(always)]
     fn unrank(&self, rank: u64) -> W {
-        let mut digits = self.digits(rank);
+        let mut digits = [0; MAX_RANKED];
+        self.write_digits(rank, &mut digits);
         let blank = usize::from(digits[0]);
         let tiles = &mut digits[1..self.size.cells()];
         decode(tiles);
@@ -90,7 +89,8 @@ impl<W: Word> Ranking<W> for Ranks {
         rank: u64,
         mut visit: impl FnMut(u64, u64),
     ) {
-        let (digits, width, per_cell) = (self.digits(rank), self.size.width, self.weights[0]);
+        let (mut digits, width, per_cell) = ([0; MAX_RANKED], self.size.width, self.weights[0]);
+        self.write_digits(rank, &mut digits);
         let blank = usize::from(digits[0]);
         let column = usize::from(self.blanks[blank].0);
         // The digit of a tile before the blank is at its cell plus one; of a tile after it, at its cell.

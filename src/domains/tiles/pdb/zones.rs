@@ -116,7 +116,7 @@ impl Zones {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.spots[..]) + size_of_val(&self.list[..])
+        size_of_val(&self.spots[..]) + size_of_val(&self.list[..]) + size_of_val(&self.reorderings[..])
     }
 
     #[inline(always)]
