@@ -1,13 +1,40 @@
 //! Compare optimal state-space search strategies, from instance to CSV to table.
+//!
+//! Any strategy runs on any [`problem`], counts its work by the same rules, and obeys the same limits:
+//!
+//! ```
+//! use statelab::problem::{Guarantee, from_fn};
+//! use statelab::search::{AStar, Bfs, Search};
+//!
+//! // Get from 1 to 100 by adding one or doubling.
+//! let sums = from_fn(1_u64, |n| [(n + 1, 1), (2 * n, 1)], |n| n == 100).with_unit_costs();
+//! let blind = Search::new(&sums).run(&Bfs::new());
+//! let doublings = |n: u64| (100 / n).checked_ilog2().map_or(100, u64::from);
+//! let informed = Search::new(&sums).heuristic(Guarantee::Admissible, doublings).run(&AStar::new());
+//!
+//! assert_eq!([blind.plan().unwrap().cost, informed.plan().unwrap().cost], [8, 8]);
+//! assert!(informed.counters.expanded < blind.counters.expanded);
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Describe a problem | [`problem::Problem`], or [`problem::from_fn`] |
+//! | Search it | [`search::Search`] |
+//! | Search a built-in domain, with strategies by name | [`Catalog::search`] |
+//! | Give your own domain, heuristic or strategy every command of the `statelab` program | [`Catalog`], [`domains::Domain`] |
+//!
+//! The default feature `cli` has the commands and experiments, and `report` what they need for tables and plots.
+//! The library needs neither.
 
 // Parts of the crate exist only for the command line; the default build checks that all of it is used.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod audit;
-pub mod catalog;
+mod catalog;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod domains;
+mod escape;
 #[cfg(feature = "cli")]
 mod experiment;
 #[path = "../generators/mod.rs"]

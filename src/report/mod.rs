@@ -35,7 +35,6 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use document::{Document, Extent};
 pub(crate) use folder::{write_file, write_folder, write_plots};
-pub(crate) use format::escape::html as escape_html;
 pub(crate) use format::{Format, Screen};
 pub(crate) use options::{Clock, Field, Mean, Metric, Options, TableKind};
 pub(crate) use source::{Sources, holds_records};

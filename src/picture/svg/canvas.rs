@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::layout::{Hex, Px, Tile};
 use crate::domains::{Ground, Kind, Piece, Stage};
+use crate::escape;
 use crate::picture::colour::{self, INK, PAPER};
 use crate::picture::film::Block;
-use crate::report::escape_html;
 
 /// A map with more cells a side is drawn in blocks.
 const MAX_BLOCKS: usize = 1024;
@@ -105,7 +105,7 @@ impl<'a> Canvas<'a> {
             Px(y + 0.35 * size),
             Px(size),
             Hex(colour),
-            escape_html(&piece.label)
+            escape::html(&piece.label)
         )
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use crate::report::escape_html;
+use crate::escape;
 
 /// A length, written with at most two decimals.
 pub(super) struct Px(pub(super) f64);
@@ -49,7 +49,7 @@ impl Tile {
         Self {
             width,
             height: size + 5.0,
-            body: format!(r#"<text y="{size}" {style}>{}</text>"#, escape_html(text)),
+            body: format!(r#"<text y="{size}" {style}>{}</text>"#, escape::html(text)),
         }
     }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::colour::INK;
 use super::{Figure, Film, Subject, View};
 use crate::domains::{Kind, Piece};
-use crate::report::escape_html;
+use crate::escape;
 use canvas::Canvas;
 use layout::{Clock, Font, Hex, Px, Tile};
 
@@ -42,7 +42,7 @@ pub(crate) fn document(figures: &[Figure], view: View, delay: Duration) -> Strin
          font-family=\"Helvetica, Arial, sans-serif\" fill=\"{}\">\n<title>{}</title>\n<defs>\n{}</defs>\n\
          <rect width=\"{width}\" height=\"{height}\" fill=\"white\"/>\n{}</svg>\n",
         Hex(INK),
-        escape_html(&titles.join("; ")),
+        escape::html(&titles.join("; ")),
         definitions.concat(),
         page.body
     )

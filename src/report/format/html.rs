@@ -2,7 +2,8 @@
 
 use askama::Template;
 
-use super::{escape, is_bulky, latex, markdown, spec_parts};
+use super::{is_bulky, latex, markdown, spec_parts};
+use crate::escape;
 use crate::report::document::Section;
 use crate::report::figures::Figure;
 use crate::report::finding::Finding;

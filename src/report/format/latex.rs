@@ -1,7 +1,7 @@
 //! LaTeX. Tables need only booktabs: numbers are aligned by padding, so a venue's siunitx can't disagree.
 
-use super::escape::latex as escape;
 use super::{is_bulky, spec_parts};
+use crate::escape::latex as escape;
 use crate::report::Document;
 use crate::report::figures::Figure;
 use crate::report::plot::Scene;

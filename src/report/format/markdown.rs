@@ -1,7 +1,7 @@
 //! GitHub's Markdown.
 
-use super::escape::markdown as escape;
 use super::is_bulky;
+use crate::escape::markdown as escape;
 use crate::report::Document;
 use crate::report::table::{Layout, Table};
 

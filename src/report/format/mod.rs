@@ -1,7 +1,6 @@
 //! A document as text, one file for each format. They escape and arrange, and compute nothing.
 
 pub(super) mod csv;
-pub(super) mod escape;
 pub(super) mod html;
 pub(super) mod latex;
 pub(super) mod markdown;

@@ -2,7 +2,7 @@
 
 use super::scene::{Anchor, FONT_SIZE, INK, Mark, Point, Scene, Text, WIDTH};
 use super::{SIGNATURE, Style};
-use crate::report::format::escape;
+use crate::escape;
 
 impl Scene {
     /// `id` is safe in a comment; `title` is any text.

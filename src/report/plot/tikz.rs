@@ -2,7 +2,7 @@
 
 use super::SIGNATURE;
 use super::scene::{Anchor, Mark, Point, Scene, Text, WIDTH};
-use crate::report::format::escape;
+use crate::escape;
 
 /// TeX points to a unit of the canvas: the picture is 238 points wide, to fit one of two columns.
 const POINTS: f64 = 0.54;

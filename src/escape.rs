@@ -22,7 +22,7 @@ pub(crate) fn html(text: &str) -> String {
     out
 }
 
-pub(in crate::report) fn markdown(text: &str) -> String {
+pub(crate) fn markdown(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
@@ -37,7 +37,7 @@ pub(in crate::report) fn markdown(text: &str) -> String {
 }
 
 /// Needs no package. A character that pdflatex would stop at is written as its code point.
-pub(in crate::report) fn latex(text: &str) -> String {
+pub(crate) fn latex(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {
         match character {

@@ -1,0 +1,6 @@
+//! The whole public API, from outside. Whatever compiles and passes here must keep doing so in every release:
+//! add to this test, and change nothing in it.
+
+mod builtin;
+mod own_domain;
+mod own_problem;
