@@ -101,12 +101,23 @@ fn compare<S>(criterion: &mut Criterion, name: &str, strategies: &[&str], run: i
     group.finish();
 }
 
-fn domain<D: Domain>(criterion: &mut Criterion, name: &str, instance: &D::Instance, own: &[&str]) {
+/// `informed` is an instance and a heuristic with which A* has work to do.
+fn domain<D: Domain>(
+    criterion: &mut Criterion,
+    name: &str,
+    instance: &D::Instance,
+    informed: (&D::Instance, &str),
+    own: &[&str],
+) {
     let (catalog, limits) = (catalog(), Limits::default());
     let search = |strategy: &str| catalog.search::<D>(instance, strategy, limits).unwrap();
     let enumerate = |strategy: &str| match strategy {
         "pathfinding" => search(strategy),
         _ => catalog.layers::<D>(instance, strategy, limits).unwrap(),
+    };
+    let guided = |strategy: &str| {
+        let separator = if strategy.contains(':') { ',' } else { ':' };
+        catalog.search::<D>(informed.0, &format!("{strategy}{separator}h={}", informed.1), limits).unwrap()
     };
     let layered = [
         "bfs:store=hash",
@@ -124,19 +135,17 @@ fn domain<D: Domain>(criterion: &mut Criterion, name: &str, instance: &D::Instan
     );
     compare(criterion, &format!("{name}-bfs"), &[&["pathfinding:with=bfs"], &layered[..]].concat(), search);
     compare(criterion, &format!("{name}-bibfs"), &[&two_ended[..], own, &["auto"]].concat(), search);
-    compare(criterion, &format!("{name}-astar"), &["pathfinding:with=astar", "astar", "mm", "bae"], search);
+    compare(criterion, &format!("{name}-astar"), &["pathfinding:with=astar", "astar", "mm", "bae"], guided);
 }
 
 fn strategies(criterion: &mut Criterion) {
-    let mazes = Source::new("sample", include_str!("../generators/sets/ghosts-sample.in"));
-    domain::<Ghosts>(
-        criterion,
-        "ghosts",
-        &read_instances(&Ghosts, &mazes).unwrap()[2],
-        &["bit-bfs:threads=1"],
-    );
-    let puzzles = Source::new("sample", include_str!("../generators/sets/cubes-sample.in"));
-    domain::<Cubes>(criterion, "cubes", &read_instances(&Cubes, &puzzles).unwrap()[4], &[]);
+    let mazes = |text| read_instances(&Ghosts, &Source::new("mazes", text)).unwrap();
+    let sample = mazes(include_str!("../generators/sets/ghosts-sample.in"));
+    let hard = mazes(include_str!("../generators/sets/ghosts-hard.in"));
+    domain::<Ghosts>(criterion, "ghosts", &sample[2], (&hard[0], "distance"), &["bit-bfs:threads=1"]);
+    let puzzles = Source::new("puzzles", include_str!("../generators/sets/cubes-sample.in"));
+    let puzzle = &read_instances(&Cubes, &puzzles).unwrap()[4];
+    domain::<Cubes>(criterion, "cubes", puzzle, (puzzle, "wrong-tops"), &[]);
 }
 
 criterion_group!(benches, strategies);

@@ -64,7 +64,7 @@ def whole_processes(arguments: argparse.Namespace) -> None:
     print_head("`solve`, whole process")
     sets = [("ghosts", name) for name in ("random", "corridors", "knots")] + [("cubes", "sample"), ("cubes", "random")]
     inputs = [(domain, name, arguments.data / domain / f"{name}.in") for domain, name in sets]
-    inputs[3:3] = [("ghosts", "builtin:hard", path) for path in Path("generators/sets").glob("ghosts-hard.in")]
+    inputs.insert(3, ("ghosts", "builtin:hard", Path(__file__).parent.parent / "generators/sets/ghosts-hard.in"))
     for domain, name, path in inputs:
         ours = [arguments.statelab, "solve", domain]
         race(f"{domain}, `{name}`", (ours, path), ([getattr(arguments, domain)], path), arguments.rounds)
@@ -78,7 +78,7 @@ def whole_processes(arguments: argparse.Namespace) -> None:
 
 def searches() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        command = ["cargo", "bench", "--quiet", "--bench", "strategies", "--", "--noplot", "enumerate|astar|bibfs/"]
+        command = ["cargo", "bench", "--quiet", "--bench", "strategies", "--", "--noplot", "enumerate|astar$|bibfs/"]
         subprocess.run(command, env={**os.environ, "CRITERION_HOME": folder}, stdout=sys.stderr, check=True)
         seconds = {}
         for described in Path(folder).glob("**/new/benchmark.json"):

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// A cost as it is printed: whole, or with eight decimals.
 pub(crate) fn format_cost(cost: f64) -> String {
-    if cost.fract() == 0.0 { (cost as u64).to_string() } else { format!("{cost:.8}") }
+    if cost.fract() == 0.0 { (cost as i64).to_string() } else { format!("{cost:.8}") }
 }
 
 /// `10s`, `250ms`, `1.5m`, `2h`, `1d`; a bare number is seconds.

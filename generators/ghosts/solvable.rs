@@ -125,7 +125,8 @@ impl Tree {
 
 #[cfg(test)]
 mod tests {
-    use crate::domains::ghosts::optimal_cost;
+    use crate::Catalog;
+    use crate::domains::ghosts::Ghosts;
     use crate::generators::floors::Layout;
     use crate::generators::ghosts::Placing;
     use crate::generators::{Random, Share};
@@ -134,7 +135,7 @@ mod tests {
     /// On cramped floors, where both answers are common.
     #[test]
     fn a_search_agrees_on_trees_and_never_finds_less_with_loops() {
-        let (mut random, mut verdicts) = (Random::new(1, 0), [0; 2]);
+        let (catalog, mut random, mut verdicts) = (Catalog::new(), Random::new(1, 0), [0; 2]);
         for round in 0..900 {
             let layout = [
                 Layout::Contest { winding: Share(0.7) },
@@ -146,7 +147,8 @@ mod tests {
                 continue;
             };
             let maze = draft.to_maze().unwrap();
-            let has_plan = optimal_cost(&maze, &Limits::default()).unwrap().is_some();
+            let has_plan =
+                catalog.search::<Ghosts>(&maze, "auto", Limits::default()).unwrap().plan().is_some();
             let may_have_loops = matches!(layout, Layout::Scatter { .. });
             assert!(draft.is_solvable() == has_plan || may_have_loops && has_plan, "{maze:?}");
             verdicts[usize::from(has_plan)] += 1;

@@ -45,6 +45,7 @@ impl Solve {
         if !domain.resolve(&self.strategy)?.optimal {
             super::note("this heuristic is inadmissible, so the costs may be above the optimum");
         }
+        system::recycle_small_tables();
         let first_failure = Mutex::new(None);
         for set in self.input.read(domain)? {
             self.solve_set(&self.strategy_for(domain, set.cases.len())?, &set, &first_failure)?;

@@ -201,5 +201,7 @@ pub(crate) struct Kernel<D: Domain> {
     /// Whether it honours [`Aim::Layers`](crate::search::Aim::Layers).
     pub(crate) enumerates: bool,
     /// Checks the resolved spec. Costly work waits until the solver is called.
-    pub(crate) prepare: for<'a> fn(&Spec, &'a [D::Instance]) -> Result<Solver<'a, D>, SpecError>,
+    pub(crate) prepare: Prepare<D>,
 }
+
+type Prepare<D> = for<'a> fn(&Spec, &'a [<D as Domain>::Instance]) -> Result<Solver<'a, D>, SpecError>;

@@ -20,8 +20,8 @@ pub(crate) fn sets(domain: &dyn AnyDomain) -> Result<Vec<SetEntry>, SpecError> {
     let generated = |count| SetEntry::new(name, Instances::Generated { seeds: vec![1], count });
     let generated = match name {
         _ if domain.families().is_empty() => None,
-        "ghosts" => Some(generated(8)),
-        "cubes" => Some(generated(4)),
+        "ghosts" => Some(generated(8).with("placement", "pass")),
+        "cubes" => Some(generated(4).with("cost", "24..30")),
         _ => sample.is_none().then(|| generated(5)),
     };
     let sets: Vec<_> = sample.into_iter().chain(generated).collect();

@@ -12,7 +12,7 @@ use allocator_api2::alloc::{AllocError, Allocator, Global};
 use allocator_api2::collections::TryReserveError;
 
 use super::Stop;
-use crate::system::advise_huge_pages;
+use crate::system::{advise_huge_pages, map_at_once};
 
 /// A vector that counts against the memory limit. Grow it with `try_reserve` or [`TryPush`].
 pub(crate) type Buffer<T> = allocator_api2::vec::Vec<T, Memory>;
@@ -69,11 +69,12 @@ impl Memory {
         Ok(buffer)
     }
 
-    /// A table of zeros whose pages cost nothing until they are touched.
+    /// A table of zeros. If it is large, its pages cost nothing until they are touched.
     pub(crate) fn zeroed<T: Zeroable>(&self, len: u64) -> Result<Buffer<T>, Stop> {
         let len = usize::try_from(len).map_err(|_| Stop::MemoryLimit)?;
         let layout = Layout::array::<T>(len).map_err(|_| Stop::MemoryLimit)?;
         let block = self.allocate_zeroed(layout).map_err(|_| Stop::MemoryLimit)?;
+        map_at_once(block.cast().as_ptr(), layout.size());
         // SAFETY: the block is this allocator's, has the layout of `len` elements, and zeros are a valid `T`.
         Ok(unsafe { Buffer::from_raw_parts_in(block.cast().as_ptr(), len, len, self.clone()) })
     }

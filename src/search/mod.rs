@@ -34,7 +34,7 @@ pub use budget::{Budget, Limits};
 pub(crate) use crew::{Crew, MAX_THREADS};
 pub use guide::{Blind, FnGuide, Guide};
 pub use idastar::IdaStar;
-pub(crate) use memory::{Buffer, Memory, TryPush, Zeroable};
+pub(crate) use memory::{Buffer, Memory, TryPush};
 pub use mm::Mm;
 pub(crate) use open::Heap;
 pub use open::Tie;

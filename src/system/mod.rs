@@ -109,15 +109,50 @@ fn resource_limit() -> Option<u64> {
 }
 
 /// Asks for huge pages under a large block, which spares a big table most of its TLB misses.
-#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
 pub(crate) fn advise_huge_pages(block: *mut u8, bytes: usize) {
+    if bytes >= HUGE_PAGE {
+        advise(block, bytes, Advice::HugePages);
+    }
+}
+
+/// Maps a table of middling size in one call. A page that is read first and then written faults twice, and
+/// the second fault interrupts every other thread.
+pub(crate) fn map_at_once(block: *mut u8, bytes: usize) {
+    if (128 << 10..HUGE_PAGE).contains(&bytes) {
+        advise(block, bytes, Advice::Populate);
+    }
+}
+
+const HUGE_PAGE: usize = 2 << 20;
+
+enum Advice {
+    HugePages,
+    Populate,
+}
+
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn advise(block: *mut u8, bytes: usize, advice: Advice) {
     #[cfg(target_os = "linux")]
-    if bytes >= 2 << 20 {
-        // SAFETY: `sysconf` only reads a constant, and this advice changes no memory's contents.
-        unsafe {
-            let into_page = block.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
-            libc::madvise(block.wrapping_sub(into_page).cast(), bytes + into_page, libc::MADV_HUGEPAGE);
-        }
+    // SAFETY: `sysconf` only reads a constant, and neither advice changes any memory's contents.
+    unsafe {
+        let into_page = block.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+        let advice = match advice {
+            Advice::HugePages => libc::MADV_HUGEPAGE,
+            Advice::Populate => libc::MADV_POPULATE_WRITE,
+        };
+        libc::madvise(block.wrapping_sub(into_page).cast(), bytes + into_page, advice);
+    }
+}
+
+/// Has the allocator keep small tables that are freed, for a process that solves case after case. Getting
+/// their pages back from the system takes longer than a small search does.
+pub(crate) fn recycle_small_tables() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set thresholds of the allocator.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, HUGE_PAGE as i32);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TOP_PAD, 1 << 20);
     }
 }
 

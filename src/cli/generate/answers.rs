@@ -17,11 +17,6 @@ const SECOND_OPINIONS: [&str; 3] = ["bae", "bfs", "astar:h=zero"];
 /// The cost of a case that has no plan.
 pub(super) const NO_PLAN: f64 = -1.0;
 
-/// A cost as a judge prints it.
-pub(super) fn format_answer(cost: f64) -> String {
-    if cost == NO_PLAN { "-1".to_owned() } else { format_cost(cost) }
-}
-
 pub(super) struct Answer {
     /// The optimal cost, whatever bound the domain's statement has.
     pub(super) cost: f64,
@@ -97,7 +92,7 @@ fn agree<'a>(case: usize, verdicts: impl Iterator<Item = (&'a Spec, Verdict)>) -
                 return Ok(Answer { cost, confirmed_by: [other.to_string(), strategy.to_string()] });
             }
             Some((other, claim)) => {
-                let (claim, cost) = (format_answer(claim), format_answer(cost));
+                let (claim, cost) = (format_cost(claim), format_cost(cost));
                 return Err(Failure::Wrong(format!(
                     "case {case}: `{other}` answers {claim}, but `{strategy}` {cost}"
                 )));

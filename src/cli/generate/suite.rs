@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::answers::{Answer, NO_PLAN, Panel, format_answer};
+use super::answers::{Answer, NO_PLAN, Panel};
 use super::folder::{Files, Folder};
 use crate::Spec;
 use crate::catalog::{AnyDomain, Cases, Order};
@@ -119,8 +119,7 @@ impl Numbering {
         for (stem, range) in self.files() {
             let answers = &answers[range.clone()];
             let costs: Vec<f64> = answers.iter().map(|answer| answer.cost).collect();
-            let lines =
-                costs.iter().map(|&cost| format_answer(if cost > cap { NO_PLAN } else { cost }) + "\n");
+            let lines = costs.iter().map(|&cost| format_cost(if cost > cap { NO_PLAN } else { cost }) + "\n");
             files.insert(format!("{stem}.out"), lines.collect());
             files.extend(cases.exports(&stem, range, &costs));
             records.extend(answers.iter().zip(1..).map(|(Answer { cost, confirmed_by }, case)| {

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::packed::{self, CUBE_TURNS, Packed};
+use super::packed::{self, Packed};
 use crate::problem::Cost;
 use crate::search::{Budget, Buffer, Counters, Stop, TryPush};
 
@@ -155,9 +155,15 @@ impl Ball {
         let mut label = self.label(board);
         while board != self.start {
             label = if label == 1 { 3 } else { label - 1 };
-            packed::rolls(board, &CUBE_TURNS, |neighbour| {
-                board = select_unpredictable(self.label(neighbour) == label, neighbour, board);
-            });
+            let from = board;
+            packed::unrolled_offsets::<8>(
+                from,
+                #[inline(always)]
+                |offset| {
+                    let neighbour = from.wrapping_add_signed(offset);
+                    board = select_unpredictable(self.label(neighbour) == label, neighbour, board);
+                },
+            );
             path.push(board);
         }
     }

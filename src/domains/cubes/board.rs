@@ -40,28 +40,51 @@ pub struct Cube {
 /// The cubes on the board. It is written row by row, each cube as its top colour and then, in lower
 /// case, the colour along x: `Wb Wb Wb / E Bw Wb / Wb Wb Wb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Board(pub(super) [Option<Cube>; 9]);
+pub struct Board(pub(super) [Cell; 9]);
+
+/// A cube or none in one byte, so that replaying millions of rolls copies and compares little.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Cell(u8);
+
+impl Cell {
+    pub(super) const EMPTY: Self = Self(u8::MAX);
+
+    pub(super) fn new(cube: Option<Cube>) -> Self {
+        cube.map_or(Self::EMPTY, |cube| {
+            Self(cube.top as u8 | (cube.along_x as u8) << 2 | (cube.along_y as u8) << 4)
+        })
+    }
+
+    pub(super) fn cube(self) -> Option<Cube> {
+        let colour = |shift: u8| Colour::ALL[usize::from(self.0 >> shift & 3).min(2)];
+        (self != Self::EMPTY).then(|| Cube { top: colour(0), along_x: colour(2), along_y: colour(4) })
+    }
+}
 
 impl Board {
+    pub(super) fn new(cubes: [Option<Cube>; 9]) -> Self {
+        Self(cubes.map(Cell::new))
+    }
+
     /// The board at the start, with this cell empty.
     pub(crate) fn fresh(empty: usize) -> Self {
         let cube = Cube { top: Colour::White, along_x: Colour::Blue, along_y: Colour::Red };
-        Self(std::array::from_fn(|cell| (cell != empty).then_some(cube)))
+        Self::new(std::array::from_fn(|cell| (cell != empty).then_some(cube)))
     }
 
     /// The cube in each cell, row by row.
-    pub fn cells(&self) -> &[Option<Cube>; 9] {
-        &self.0
+    pub fn cells(&self) -> [Option<Cube>; 9] {
+        self.0.map(Cell::cube)
     }
 
     pub(crate) fn tops(&self) -> [Option<Colour>; 9] {
-        self.0.map(|cell| cell.map(|cube| cube.top))
+        self.cells().map(|cell| cell.map(|cube| cube.top))
     }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, cell) in self.0.iter().enumerate() {
+        for (index, cell) in self.cells().into_iter().enumerate() {
             out.write_str(if index == 0 {
                 ""
             } else if index % 3 == 0 {
@@ -99,7 +122,7 @@ impl FromStr for Board {
         let words = text.split([' ', '\t', '/', ',']).filter(|word| !word.is_empty());
         let cells = words.map(cell).collect::<Option<Vec<_>>>().and_then(|cells| cells.try_into().ok());
         cells
-            .map(Self)
+            .map(Self::new)
             .ok_or_else(|| "expected nine cells, each E or a top and a side colour, such as Wb".to_owned())
     }
 }

@@ -10,7 +10,7 @@ pub(super) fn of(puzzle: &Puzzle) -> Drawing<Board> {
 }
 
 fn cubes(board: &Board) -> Vec<Piece> {
-    let standing = board.cells().iter().enumerate().filter_map(|(cell, cube)| Some((cell, (*cube)?)));
+    let standing = board.cells().into_iter().enumerate().filter_map(|(cell, cube)| Some((cell, cube?)));
     standing
         .map(|(cell, cube)| Piece {
             edges: Some([cube.along_x, cube.along_y].map(paint)),

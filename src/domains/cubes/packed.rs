@@ -58,9 +58,8 @@ pub(super) fn cube(digit: u32) -> Cube {
 
 #[inline]
 pub(super) fn unpack(board: Packed) -> Board {
-    let cubes: [Option<Cube>; 8] = std::array::from_fn(|digit| (digit < 6).then(|| cube(digit as u32)));
     let cells = by_cell(board);
-    Board(std::array::from_fn(|cell| cubes[(cells >> (3 * cell) & 7) as usize]))
+    Board::new(std::array::from_fn(|cell| Some(cells >> (3 * cell) & 7).filter(|&digit| digit < 6).map(cube)))
 }
 
 /// Calls `visit` with what each roll adds to the board's number in base `BASE`, modulo 2^32.
@@ -88,7 +87,7 @@ fn roll_offsets<const BASE: i32>(board: Packed, [along_x, along_y]: &Turns, mut 
                 - 3 * weights[8],
         );
     }
-    if empty % 3 > 0 {
+    if !empty.is_multiple_of(3) {
         visit((turned(along_x, empty - 1) - digit(empty - 1)) * weights[empty - 1] - weights[8]);
     }
     if empty % 3 < 2 {
@@ -141,16 +140,14 @@ pub(super) fn roll_all<'a, const N: usize>(
     room[..ways].iter_mut().map(move |rolled| &mut rolled[..len])
 }
 
-/// Calls `visit` with the rank of each board one roll from `board`, whose rank is `rank`.
+/// [`roll_offsets`] for real cubes, compiled once for each empty cell, which fixes every shift and weight.
 #[inline(always)]
-pub(super) fn roll_ranks(board: Packed, rank: u32, mut visit: impl FnMut(u32)) {
-    // A frontier in rank order keeps to one empty cell for long. As a constant it fixes every shift and weight.
+pub(super) fn unrolled_offsets<const BASE: i32>(board: Packed, mut visit: impl FnMut(i32)) {
+    #![allow(clippy::redundant_closure, reason = "the closure is there to be inlined")]
     macro_rules! with_constant_empty_cell {
         ($($empty:literal)*) => {
             match empty_cell(board) {
-                $($empty => roll_offsets::<6>(board & 0o7777_7777 | $empty << 24, &CUBE_TURNS, #[inline(always)] |offset| {
-                    visit(rank.wrapping_add_signed(offset));
-                }),)*
+                $($empty => roll_offsets::<BASE>(board & 0o7777_7777 | $empty << 24, &CUBE_TURNS, #[inline(always)] |offset| visit(offset)),)*
                 _ => {}
             }
         };

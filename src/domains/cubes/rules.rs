@@ -1,21 +1,28 @@
 //! The statement's rules on whole cubes, for replaying plans. The search uses none of this.
 
+use super::board::Cell;
 use super::{Board, Cube};
 
 /// Why `to` is not one roll from `from`, if it isn't.
 pub(super) fn check_roll(from: &Board, to: &Board) -> Result<(), String> {
-    let empty_cell = |board: &Board| board.0.iter().position(Option::is_none).ok_or("no cell is empty");
+    let empty_cell = |board: &Board| {
+        let empties =
+            board.0.iter().rev().fold(0_u32, |bits, &cell| 2 * bits + u32::from(cell == Cell::EMPTY));
+        empties.checked_ilog2().map(|cell| cell as usize).ok_or("no cell is empty")
+    };
     let (target, origin) = (empty_cell(from)?, empty_cell(to)?);
     let place = |cell: usize| format!("column {}, row {}", cell % 3 + 1, cell / 3 + 1);
-    let rolled = match (from.0[origin], (origin % 3).abs_diff(target % 3), (origin / 3).abs_diff(target / 3))
-    {
-        (Some(cube), 1, 0) => Cube { top: cube.along_x, along_x: cube.top, ..cube },
-        (Some(cube), 0, 1) => Cube { top: cube.along_y, along_y: cube.top, ..cube },
-        _ => return Err(format!("no roll takes the empty cell from {} to {}", place(target), place(origin))),
+    let (across, down) = ((origin % 3).abs_diff(target % 3), (origin / 3).abs_diff(target / 3));
+    let Some(cube) = from.0[origin].cube().filter(|_| across + down == 1) else {
+        return Err(format!("no roll takes the empty cell from {} to {}", place(target), place(origin)));
     };
+    let rolled = [
+        Cube { top: cube.along_x, along_x: cube.top, ..cube },
+        Cube { top: cube.along_y, along_y: cube.top, ..cube },
+    ];
     let mut expected = *from;
-    (expected.0[target], expected.0[origin]) = (Some(rolled), None);
-    if *to == expected {
+    (expected.0[target], expected.0[origin]) = (Cell::new(Some(rolled[down])), Cell::EMPTY);
+    if to.0.iter().zip(expected.0).fold(true, |same, (&cell, wanted)| same & (cell == wanted)) {
         Ok(())
     } else {
         Err(format!("rolling the cube in {} gives {expected}", place(origin)))

@@ -82,11 +82,12 @@ impl Ranking<Packed> for Space {
         rank: u64,
         mut visit: impl FnMut(u64, u64),
     ) {
-        packed::roll_ranks(
+        packed::unrolled_offsets::<6>(
             self.unrank(rank),
-            rank as u32,
             #[inline(always)]
-            |next| visit(next.into(), 1),
+            |offset| {
+                visit(rank.wrapping_add_signed(offset.into()), 1);
+            },
         );
     }
 }

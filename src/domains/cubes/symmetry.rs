@@ -3,6 +3,7 @@
 //! A mirror changes no cube, since opposite faces match. Swapping rows with columns swaps the colours
 //! that face along x and y, which swapping red with blue puts right again.
 
+use super::board::Cell;
 use super::packed::{self, Packed};
 use super::{Board, Colour, Cube, Puzzle};
 
@@ -17,7 +18,7 @@ pub(super) struct Symmetry {
     images: [u8; 9],
     transposes: bool,
     /// The puzzle's cube for each digit of a canonical board.
-    cubes: [Option<Cube>; 8],
+    cubes: [Cell; 8],
 }
 
 impl Symmetry {
@@ -35,7 +36,7 @@ impl Symmetry {
             let [top, along_x, along_y] = [cube.top, cube.along_y, cube.along_x].map(swap_red_and_blue);
             Some(if transposes { Cube { top, along_x, along_y } } else { cube })
         });
-        Self { class: column % 2 + row % 2, images, transposes, cubes }
+        Self { class: column % 2 + row % 2, images, transposes, cubes: cubes.map(Cell::new) }
     }
 
     /// The canonical puzzle's goal in which no cube is twisted.

@@ -9,8 +9,7 @@ use super::kernel::{BitBfs, MAX_KERNEL_CELLS, MAX_KERNEL_GHOSTS};
 use super::{Ghosts, Maze, Placement, crowd};
 use crate::Offer;
 use crate::domains::{Choice, Kernel, search_instance};
-use crate::problem::Cost;
-use crate::search::{AStar, Aim, BiBfs, Budget, Found, Limits, Outcome, Run, Stop, Store};
+use crate::search::{AStar, BiBfs, Found, Run, Stop, Store};
 
 pub(crate) fn kernels() -> Vec<Kernel<Ghosts>> {
     let bit_bfs =
@@ -45,21 +44,12 @@ pub(crate) fn kernels() -> Vec<Kernel<Ghosts>> {
     ]
 }
 
-/// The maze's optimal cost by `auto` on one thread, or `None` if it has no solution.
-pub(crate) fn optimal_cost(maze: &Maze, limits: &Limits) -> Result<Option<Cost>, Stop> {
-    match Run::measure(&Budget::new(*limits), Aim::Plan, |run| solve(maze, 1, run)).outcome {
-        Outcome::Solved(plan) => Ok(Some(plan.cost)),
-        Outcome::Unsolvable => Ok(None),
-        Outcome::Stopped(stop) => Err(stop),
-    }
-}
-
 /// On a smaller floor the kernel has finished by the time that three two-ghost tables are full.
 const MIN_CELLS_FOR_PAIRS: usize = 200;
 /// The most states for which a dense bidirectional search is the last resort.
 const MAX_DENSE_RANKS: u64 = 1 << 32;
 
-fn solve(maze: &Maze, threads: usize, run: &mut Run<'_>) -> Found<Placement> {
+pub(super) fn solve(maze: &Maze, threads: usize, run: &mut Run<'_>) -> Found<Placement> {
     let graph = run.setup(|| Graph::of(maze));
     let cells = graph.cells() as u64;
     let astar = |heuristic, run: &mut Run<'_>| {

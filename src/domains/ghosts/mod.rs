@@ -20,7 +20,7 @@ mod space;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use auto::{kernels, optimal_cost};
+pub(crate) use auto::kernels;
 pub(crate) use maze::{MAX_GHOSTS, MAX_SIDE};
 pub use maze::{Maze, Placement, Point};
 

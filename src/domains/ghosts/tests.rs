@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::graph::{Cell, Graph};
 use super::kernel::{BitBfs, Layout};
 use super::pairs::PairTable;
-use super::{Ghosts, Maze, Placement, Point, crowd, optimal_cost, rules};
+use super::{Ghosts, Maze, Placement, Point, auto, crowd, rules};
 use crate::domains::{Choice, read_text, replay, search_instance};
 use crate::problem::Cost;
 use crate::search::testing::for_all;
@@ -60,6 +60,10 @@ fn proved_cost(maze: &Maze, report: &Report<Placement>) -> Option<Cost> {
         assert_eq!(replay(&Ghosts, maze, &plan.states), Ok(plan.cost));
         plan.cost
     })
+}
+
+fn cost_by_auto(maze: &Maze) -> Option<Cost> {
+    proved_cost(maze, &measure(Aim::Plan, |run| auto::solve(maze, 1, run)))
 }
 
 #[test]
@@ -150,7 +154,7 @@ fn groups_and_auto_find_the_cost_that_bfs_does() {
                 proved_cost(&maze, &measure(Aim::Plan, |run| crowd::solve(&Graph::of(&maze), run))),
                 cost
             );
-            assert_eq!(optimal_cost(&maze, &Limits::default()), Ok(cost));
+            assert_eq!(cost_by_auto(&maze), cost);
         });
     }
 }
@@ -165,6 +169,6 @@ fn wide_keys_hold_eight_ghosts() {
             search_instance(&Ghosts, maze, &AStar::new(), &Choice::consistent("distance"), run)
         });
         assert_eq!(proved_cost(maze, &astar), Some(length as Cost - 8));
-        assert_eq!(optimal_cost(maze, &Limits::default()), Ok(Some(length as Cost - 8)));
+        assert_eq!(cost_by_auto(maze), Some(length as Cost - 8));
     }
 }

@@ -116,6 +116,8 @@ impl Sweeper {
     }
 }
 
+type Scan<'a, K> = dyn Fn(std::ops::Range<usize>, &mut Matches<K>) + Sync + 'a;
+
 /// What one side searches, which way, and on which threads.
 struct Course<'a, P> {
     problem: &'a P,
@@ -136,12 +138,7 @@ impl<P: Problem> Course<'_, P> {
     }
 
     /// Gathers the matches that `scan` finds in each run of `items`, on the threads that `width` deserves.
-    fn gather(
-        &self,
-        width: u64,
-        items: usize,
-        scan: &(dyn Fn(std::ops::Range<usize>, &mut Matches<P::Key>) + Sync),
-    ) -> Matches<P::Key> {
+    fn gather(&self, width: u64, items: usize, scan: &Scan<'_, P::Key>) -> Matches<P::Key> {
         // Testing a state is far cheaper than expanding it.
         let threads = self.threads_for(width / 16);
         let mut shares = vec![Matches::default(); threads];
