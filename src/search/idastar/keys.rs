@@ -5,10 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use hashbrown::HashSet;
 
 use crate::problem::{Cost, Heuristic, Moves, Problem, UNREACHABLE, Walker};
-use crate::search::{KeyHasher, Plan};
-
-/// The most states that [`is_trapped`] looks at.
-const SMALL_SPACE: usize = 1 << 16;
+use crate::search::{Budget, KeyHasher, Plan};
 
 /// It never steps onto its own path, so cycles of zero cost do no harm and a finite space runs out.
 pub(super) struct KeyWalker<'a, P: Problem, H> {
@@ -109,16 +106,34 @@ impl<P: Problem, H: Heuristic<P::Key>> Walker for KeyWalker<'_, P, H> {
     }
 }
 
-/// Whether the start reaches only a few states, none of them a goal. IDA* would find that out too, but only
-/// after trying every path among them.
-pub(super) fn is_trapped<P: Problem>(problem: &P) -> bool {
-    let mut waiting = vec![problem.start()];
-    let mut seen: HashSet<P::Key, KeyHasher> = waiting.iter().copied().collect();
-    while let Some(key) = waiting.pop() {
-        if problem.is_goal(key) || seen.len() > SMALL_SPACE {
-            return false;
+/// What a look at the states that the start reaches has shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Survey {
+    /// None is a goal. IDA* would find that out too, but only after trying every path among them.
+    Trapped,
+    /// There are more than were asked for.
+    Unfinished,
+    /// Another look is of no use: this one met a goal, or a limit.
+    Settled,
+}
+
+/// Looks at up to `most` states.
+pub(super) fn survey<P: Problem>(problem: &P, most: u64, budget: &Budget) -> Survey {
+    let mut seen = HashSet::with_hasher_in(KeyHasher::default(), budget.memory().clone());
+    let (mut waiting, mut successors) = (budget.memory().buffer(), vec![problem.start()]);
+    for visited in 0_u64.. {
+        if seen.try_reserve(successors.len()).is_err() || waiting.try_reserve(successors.len()).is_err() {
+            return Survey::Settled;
         }
-        problem.successors(key, |child, _| waiting.extend(seen.insert(child).then_some(child)));
+        waiting.extend(successors.drain(..).filter(|&child| seen.insert(child)));
+        let Some(key) = waiting.pop() else { return Survey::Trapped };
+        if problem.is_goal(key) || visited.is_multiple_of(1024) && budget.check_time().is_err() {
+            return Survey::Settled;
+        }
+        if seen.len() as u64 > most {
+            break;
+        }
+        problem.successors(key, |child, _| successors.push(child));
     }
-    true
+    Survey::Unfinished
 }

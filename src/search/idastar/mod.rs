@@ -17,11 +17,14 @@ use crate::problem::{
     Cost, Direction, Guarantee, Heuristic, Moves, Problem, UNREACHABLE, Walker, WalkerVisitor,
 };
 use descent::Tally;
-use keys::KeyWalker;
+use keys::{KeyWalker, Survey};
 use shared::Iteration;
 
 /// After this many expansions, a search by keys makes sure that it is not lost in a small space with no goal.
 const EXPANSIONS_BEFORE_DOUBT: u64 = 1 << 18;
+
+/// It looks again as its work grows, at a quarter as many states as it has expanded, up to this many.
+const MOST_SURVEYED: u64 = 1 << 23;
 
 /// IDA*: optimal with any admissible heuristic, in memory that grows only with the plan's length. Its
 /// plan and counters are the same for every thread count.
@@ -70,7 +73,8 @@ impl Strategy for IdaStar {
         }
         let passed_max_cost = AtomicBool::new(false);
         let walker = KeyWalker::new(problem, &heuristic, deepening.run.budget().max_cost(), &passed_max_cost);
-        match deepening.deepen(&walker, Some(&|| keys::is_trapped(problem)), keys::retrace)? {
+        let budget = deepening.run.budget();
+        match deepening.deepen(&walker, Some(&|most| keys::survey(problem, most, budget)), keys::retrace)? {
             None if passed_max_cost.into_inner() => Err(Stop::OverBound),
             found => Ok(found),
         }
@@ -92,33 +96,46 @@ impl<K> WalkerVisitor<K> for Deepening<'_, '_> {
 }
 
 impl Deepening<'_, '_> {
-    /// `doubt` says whether no goal can be reached; it is asked at most once.
+    /// `survey` looks at some number of states for a proof that no goal can be reached.
     fn deepen<W: Walker>(
         &mut self,
         walker: &W,
-        mut doubt: Option<&dyn Fn() -> bool>,
+        mut survey: Option<&dyn Fn(u64) -> Survey>,
         retrace: impl FnOnce(&[W::Step]) -> (Plan<W::Key>, u64),
     ) -> Found<W::Key> {
         let budget = self.run.budget();
         let (mut bound, mut previous_size, mut earlier) = (walker.start().1, 0, 0);
+        let mut surveyed = 0;
         while bound != UNREACHABLE {
             if self.admissible && bound > budget.max_cost() {
                 return Err(Stop::OverBound);
             }
             let allowed = self.run.node_limit.saturating_sub(self.run.counters.expanded);
-            let fuel = doubt.map_or(allowed, |_| allowed.min(EXPANSIONS_BEFORE_DOUBT - earlier));
+            // The first look can't wait for an iteration's end, which free moves may put off for ever.
+            let awaits_look = survey.is_some() && surveyed == 0;
+            let fuel = if awaits_look { allowed.min(EXPANSIONS_BEFORE_DOUBT - earlier) } else { allowed };
             let mut tally = Tally::default();
             let found =
                 Iteration::new(walker, bound, budget, fuel).run(&self.crew, previous_size, &mut tally);
-            let is_doubtful = fuel < allowed && matches!(found, Err(Stop::NodeLimit));
-            if doubt.take_if(|_| is_doubtful).is_some_and(|is_trapped| !self.run.setup(is_trapped)) {
+            let is_interrupted = fuel < allowed && matches!(found, Err(Stop::NodeLimit));
+            let most = (earlier + tally.expanded).max(EXPANSIONS_BEFORE_DOUBT) / 4;
+            let is_due =
+                matches!(found, Ok(None)) && (1..MOST_SURVEYED).contains(&surveyed) && most >= 4 * surveyed;
+            let mut seen = None;
+            if let Some(look) = survey.filter(|_| is_interrupted || is_due) {
+                surveyed = most.min(MOST_SURVEYED);
+                seen = Some(self.run.setup(|| look(surveyed)));
+                survey = survey.filter(|_| seen == Some(Survey::Unfinished));
+            }
+            let is_trapped = seen == Some(Survey::Trapped);
+            if is_interrupted && !is_trapped {
                 // The iteration begins again, and counts once.
                 continue;
             }
             self.run.counters.expanded += tally.expanded;
             self.run.count_generated(tally.generated);
             self.run.note_stored(tally.longest_path as u64);
-            if is_doubtful {
+            if is_trapped {
                 return Ok(None);
             }
 

@@ -124,6 +124,13 @@ fn a_small_space_with_countless_paths_and_no_goal_is_unsolvable() {
 }
 
 #[test]
+fn a_space_too_large_for_the_first_look_is_unsolvable_at_a_later_one() {
+    let shifts = from_fn(0_u32, |n| [2 * n, 2 * n + 1].map(|next| (next % 70_001, 1)), |_| false);
+    let report = Search::new(&shifts).limits(Limits::default().nodes(3_000_000)).run(&IdaStar::new());
+    assert_eq!(report.outcome, Outcome::Unsolvable);
+}
+
+#[test]
 fn limits_end_an_endless_search_and_keep_its_counters() {
     let tree = from_fn(1_u128, |n| [(2 * n, 1), (2 * n + 1, 1)], |_| false);
     let free_line = from_fn(0_u64, |x| [(x + 1, 0)], |_| false);
