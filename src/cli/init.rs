@@ -1,11 +1,11 @@
 //! `statelab init`: an experiment file to start from.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::{Failure, note};
 use crate::experiment::TEMPLATE;
+use crate::system::files;
 
 /// Write a commented experiment file, ready for `run`
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ impl Init {
         let name = path.display().to_string();
         let quoted = shlex::try_quote(&name).unwrap_or_default();
         let text = TEMPLATE.replace(FILE, &path.file_name().unwrap_or_default().to_string_lossy());
-        File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|cause| {
+        files::create(&path, text.as_bytes()).map_err(|cause| {
             Failure::Usage(match cause.kind() {
                 io::ErrorKind::AlreadyExists => format!("{name} exists already; name another file"),
                 _ => format!("cannot write {name}: {cause}"),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::format::{html, latex, markdown};
 use super::plot::{SIGNATURE, Scene};
 use super::{Document, ReportError};
+use crate::system::files;
 
 const PLOTS: &str = "plots";
 
@@ -50,6 +51,6 @@ fn remove_stale_plots(document: &Document, folder: &Path) {
 pub(crate) fn write_file(path: &Path, text: &str) -> Result<(), ReportError> {
     let folder = path.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder)
-        .and_then(|()| fs::write(path, text))
+        .and_then(|()| files::write(path, text.as_bytes()))
         .map_err(|cause| ReportError::Write { path: path.to_owned(), cause })
 }

@@ -1,5 +1,6 @@
 //! What searches and experiments ask of the system, each with a portable fallback.
 
+pub(crate) mod files;
 #[cfg(feature = "cli")]
 pub(crate) mod machine;
 #[cfg(feature = "cli")]

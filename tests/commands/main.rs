@@ -8,6 +8,8 @@ mod inputs;
 #[cfg(unix)]
 mod manual;
 mod solving;
+#[cfg(unix)]
+mod writing;
 
 use desk::Desk;
 

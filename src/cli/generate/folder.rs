@@ -4,7 +4,7 @@
 //! hash, and only such files are ever replaced or removed.
 
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::{fs, process};
 
@@ -12,6 +12,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::cli::Failure;
+use crate::system::files;
 
 const MANIFEST: &str = "manifest.json";
 const FORMAT: &str = "statelab-tests-1";
@@ -105,10 +106,8 @@ impl<'a> Folder<'a> {
     /// A file appears whole or not at all.
     fn write(&self, name: &str, text: &str) -> Result<(), Failure> {
         let draft = self.path.join(format!(".{name}.{}.tmp", process::id()));
-        let mut file = fs::File::create_new(&draft).map_err(|cause| self.fault("write", name, cause))?;
-        let written = file.write_all(text.as_bytes());
-        drop(file);
-        written.and_then(|()| fs::rename(&draft, self.path.join(name))).map_err(|cause| {
+        files::create(&draft, text.as_bytes()).map_err(|cause| self.fault("write", name, cause))?;
+        fs::rename(&draft, self.path.join(name)).map_err(|cause| {
             _ = fs::remove_file(&draft);
             self.fault("write", name, cause)
         })

@@ -9,6 +9,7 @@ use crate::catalog::MaxCost;
 use crate::experiment::plan::{Group, Kind, Plan};
 use crate::experiment::results::replace;
 use crate::experiment::{Error, Experiment, Result, answers, fingerprint, paths};
+use crate::system::files;
 
 pub(super) const FILE: &str = "experiment.toml";
 /// Its name when the user keeps a file of their own as [`FILE`].
@@ -54,7 +55,7 @@ fn store_instances(group: &Group, folder: &Path) -> Result<String> {
     fs::create_dir_all(parent).map_err(Error::io("create", parent))?;
     let store = |path: &Path, text: &str| match fs::read(path) {
         Ok(present) if present == text.as_bytes() => Ok(()),
-        _ => fs::write(path, text).map_err(Error::io("write", path)),
+        _ => files::write(path, text.as_bytes()).map_err(Error::io("write", path)),
     };
     answers.iter().try_for_each(|answers| store(&path.with_extension("out"), answers))?;
     store(&path, &instances).map(|()| name)
