@@ -109,6 +109,20 @@ impl SetEntry {
         }
     }
 
+    /// What the set is called if its instances are generated.
+    pub(super) fn generated_name(&self) -> &str {
+        self.name.as_deref().unwrap_or("generated")
+    }
+
+    /// The indices that `cases` and `every` choose among `count` cases.
+    pub(super) fn chosen(&self, count: usize) -> impl Iterator<Item = usize> {
+        let is_chosen = |&index: &usize| {
+            self.cases.is_empty()
+                || self.cases.iter().any(|span| (span.low..=span.high).contains(&(index as u64 + 1)))
+        };
+        (0..count).filter(is_chosen).step_by(self.every)
+    }
+
     pub(crate) fn with(mut self, key: &str, value: &str) -> Self {
         self.options.fixed.insert(key.to_owned(), value.to_owned());
         self

@@ -7,6 +7,9 @@ const EXCERPT_WIDTH: usize = 100;
 /// How much of it an error keeps. `check` may hold thousands of errors about one endless line.
 const KEPT_BYTES: usize = 1 << 14;
 
+/// How much of each end of a message is kept, since it may quote a word of any length.
+const MESSAGE_END_BYTES: usize = 500;
+
 /// What is wrong with an input, where it is, and the likely mend.
 ///
 /// ```text
@@ -31,7 +34,11 @@ struct Details {
 impl InputError {
     /// An error about a file as a whole. [`Line::error`](super::Line::error) points at a line.
     pub fn new(file: impl Into<String>, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { file: file.into(), message: message.into(), ..Details::default() }))
+        Self(Box::new(Details {
+            file: file.into(),
+            message: shortened(message.into()),
+            ..Details::default()
+        }))
     }
 
     /// Points at a line, counted from 1, and quotes its text unless that is empty.
@@ -85,6 +92,15 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
+fn shortened(message: String) -> String {
+    if message.len() <= 3 * MESSAGE_END_BYTES {
+        return message;
+    }
+    let [head, tail] =
+        [MESSAGE_END_BYTES, message.len() - MESSAGE_END_BYTES].map(|at| message.floor_char_boundary(at));
+    format!("{}...{}", &message[..head], &message[tail..])
+}
+
 /// Control characters from a file must not reach the terminal.
 fn printable(character: char) -> char {
     match character {
@@ -97,6 +113,12 @@ fn printable(character: char) -> char {
 #[cfg(test)]
 mod tests {
     use super::InputError;
+
+    #[test]
+    fn an_endless_word_is_not_quoted_whole() {
+        let error = InputError::new("f", format!("the key `{}` is unknown", "é".repeat(100_000))).to_string();
+        assert!(error.len() < 1100 && error.starts_with("f: the key `é") && error.ends_with("é` is unknown"));
+    }
 
     #[test]
     fn names_the_place_quotes_the_text_and_gives_the_mend() {

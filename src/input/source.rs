@@ -36,6 +36,7 @@ impl Source {
         let name = path.display().to_string();
         let file =
             File::open(path).map_err(|cause| InputError::new(&name, format!("cannot open: {cause}")))?;
+        check_size(&name, file.metadata().map_or(0, |metadata| metadata.len()))?;
         Ok(Self { path: Some(path.to_owned()), ..Self::read(&name, file)? })
     }
 
@@ -46,13 +47,7 @@ impl Source {
             .take(MAX_BYTES + 1)
             .read_to_end(&mut bytes)
             .map_err(|cause| InputError::new(name, format!("cannot read: {cause}")))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(InputError::new(
-                name,
-                format!("the input is over the limit of {} MiB", MAX_BYTES >> 20),
-            )
-            .help("split it into several files"));
-        }
+        check_size(name, bytes.len() as u64)?;
         Ok(Self::new(name, decode(name, &bytes)?))
     }
 
@@ -74,6 +69,14 @@ impl Source {
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
         self.text.lines().zip(1..).map(|(text, number)| Line { file: &self.name, number, text })
     }
+}
+
+fn check_size(name: &str, bytes: u64) -> Result<(), InputError> {
+    if bytes <= MAX_BYTES {
+        return Ok(());
+    }
+    Err(InputError::new(name, format!("the input is over the limit of {} MiB", MAX_BYTES >> 20))
+        .help("split it into several files"))
 }
 
 /// One line of a [`Source`].
@@ -142,6 +145,13 @@ mod tests {
     fn fields_survive_a_web_page_and_a_spreadsheet() {
         let source = Source::new("f", "\u{feff}5,\u{a0}6;\t2 ");
         assert_eq!(source.lines().next().unwrap().fields().collect::<Vec<_>>(), ["5", "6", "2"]);
+    }
+
+    #[test]
+    fn a_file_past_the_limit_is_refused() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        file.as_file().set_len(super::MAX_BYTES + 1).unwrap();
+        assert!(Source::open(file.path()).unwrap_err().to_string().contains("over the limit of 256 MiB"));
     }
 
     #[test]

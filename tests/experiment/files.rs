@@ -88,6 +88,16 @@ fn a_mistake_gets_its_line_and_a_suggestion() {
         (swapped("t.in", "builtin:sampel"), 4, "did you mean `sample`?"),
         (swapped("files = 't.in'", "[set.generate]\nsize = 8\nagnets = [1, 2]"), 6, "did you mean `agents`?"),
         (swapped("files = 't.in'", "generate = {}\ncount = 1000000\nseed = [1, 2, 3]"), 2, "over 2000000"),
+        (
+            format!("repeats = 3\n{}", swapped("files = 't.in'", "generate = {}\ncount = 1000000")),
+            3,
+            "over 2000000 runs",
+        ),
+        (
+            good.to_owned() + &"[[set]]\ndomain = 'ghosts'\ngenerate = {}\ncount = 900000\n".repeat(3),
+            13,
+            "over 2000000 instances",
+        ),
         (format!("{good}cases = 3"), 5, "chooses nothing"),
         (
             format!("{good}[[strategy]]\nname = 'astar'\nh = [\n'pairs',\n'distanse']"),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Group, Plan, Program};
+use super::{Plan, Program};
 use crate::catalog::AnyDomain;
 use crate::experiment::{Entrant, Error, Experiment, Result};
 use crate::input::suggest;
@@ -88,11 +88,29 @@ impl<'a> Contender<'a> {
     }
 }
 
-impl Group<'_> {
-    /// What `only` may call it.
-    fn aliases(&self) -> [String; 3] {
-        [self.domain.name().to_owned(), self.set.clone(), format!("{}/{}", self.domain.name(), self.set)]
+/// What `only` may call a set.
+fn aliases(domain: &dyn AnyDomain, set: &str) -> [String; 3] {
+    [domain.name().to_owned(), set.to_owned(), format!("{}/{set}", domain.name())]
+}
+
+impl<T> Entrant<T> {
+    fn runs_on(&self, domain: &dyn AnyDomain, set: &str) -> bool {
+        self.only.is_empty() || aliases(domain, set).iter().any(|alias| self.only.contains(alias))
     }
+}
+
+/// How many contenders a set will have, before its instances exist.
+pub(super) fn count(
+    experiment: &Experiment,
+    domain: &dyn AnyDomain,
+    set: &str,
+    threads: Option<usize>,
+) -> usize {
+    let own = experiment.strategies.iter().filter(|entrant| entrant.runs_on(domain, set));
+    let own: BTreeSet<_> =
+        own.map(|entrant| Contender::own(domain, &entrant.what, threads).strategy).collect();
+    let others = experiment.externals.iter().filter(|entrant| entrant.runs_on(domain, set));
+    own.len() + others.map(|entrant| &entrant.what.name).collect::<BTreeSet<_>>().len()
 }
 
 impl<'a> Plan<'a> {
@@ -126,7 +144,8 @@ impl<'a> Plan<'a> {
         entrant: &Entrant<T>,
         resolve: impl Fn(&'a dyn AnyDomain) -> Contender<'a>,
     ) -> Result<()> {
-        let known: BTreeSet<String> = self.groups.iter().flat_map(Group::aliases).collect();
+        let known: BTreeSet<String> =
+            self.groups.iter().flat_map(|group| aliases(group.domain, &group.set)).collect();
         if let Some(name) = entrant.only.iter().find(|&name| !known.contains(name)) {
             let hint = suggest(name, known.iter().take(40));
             return Err(entrant
@@ -135,7 +154,7 @@ impl<'a> Plan<'a> {
         }
         let mut by_domain = HashMap::new();
         for group in &mut self.groups {
-            if !entrant.only.is_empty() && !group.aliases().iter().any(|alias| entrant.only.contains(alias)) {
+            if !entrant.runs_on(group.domain, &group.set) {
                 continue;
             }
             let number = *by_domain.entry(group.domain.name()).or_insert_with(|| {

@@ -10,9 +10,9 @@ pub(super) use contenders::{Contender, Kind};
 pub(super) use program::Program;
 pub(super) use sets::{Group, Instance};
 
-use super::{Error, Experiment, Result, fingerprint};
+use super::{Error, Experiment, Instances, Result, fingerprint};
 use crate::Catalog;
-use crate::catalog::MaxCost;
+use crate::catalog::{AnyDomain, MaxCost};
 use crate::generators::Random;
 use crate::record::{Planned, Record};
 
@@ -46,6 +46,30 @@ pub(super) fn key_of(record: &Record) -> Key {
     (domain.clone(), set.clone(), instance.clone(), strategy.clone(), repeat.unwrap_or(1))
 }
 
+/// Refuses sets that would be too many instances, or too many runs, once they were generated.
+fn check_generated(
+    experiment: &Experiment,
+    domains: &[&dyn AnyDomain],
+    threads: Option<usize>,
+) -> Result<()> {
+    let product = |factors: &[usize]| factors.iter().copied().fold(1, usize::saturating_mul);
+    let (mut instances, mut runs) = (0_usize, 0_usize);
+    for (set, &domain) in experiment.sets.iter().zip(domains) {
+        let Instances::Generated { seeds, count } = &set.instances else { continue };
+        let requests = product(&[set.options.points().len(), seeds.len()]);
+        let contenders = contenders::count(experiment, domain, set.generated_name(), threads);
+        let each = product(&[set.chosen(*count).count(), contenders, experiment.repeats as usize]);
+        instances = instances.saturating_add(product(&[requests, *count]));
+        runs = runs.saturating_add(product(&[requests, each]));
+        if instances.max(runs) > MAX_RUNS {
+            let what = if instances > MAX_RUNS { "instances" } else { "runs" };
+            let error = set.origin.error(format!("with this set, the experiment has over {MAX_RUNS} {what}"));
+            return Err(error.help("split it into several"));
+        }
+    }
+    Ok(())
+}
+
 impl<'a> Plan<'a> {
     /// `on_slurm` gives parallel strategies a task's cores by default, not this machine's.
     pub(crate) fn new(catalog: &'a Catalog, experiment: &'a Experiment, on_slurm: bool) -> Result<Self> {
@@ -56,18 +80,20 @@ impl<'a> Plan<'a> {
             contenders: Vec::new(),
             named: HashMap::new(),
         };
-        // Names are checked before any slow generating.
+        // Names and sizes are checked before any slow generating.
         let domains = experiment
             .sets
             .iter()
             .map(|set| catalog.find(&set.domain).map_err(|error| set.origin.error(error)));
         let domains = domains.collect::<Result<Vec<_>>>()?;
         contenders::check_names(catalog, experiment, &domains)?;
+        let default_threads = on_slurm.then(|| super::slurm::task_cores(experiment));
+        check_generated(experiment, &domains, default_threads)?;
         let mut seen = sets::Seen::default();
         for (set, domain) in experiment.sets.iter().zip(domains) {
             plan.load(set, domain, &mut seen)?;
         }
-        plan.enter_contenders(on_slurm.then(|| super::slurm::task_cores(experiment)))?;
+        plan.enter_contenders(default_threads)?;
         if plan.len() > MAX_RUNS {
             return Err(Error(format!("the experiment has {} runs, and the most is {MAX_RUNS}", plan.len()))
                 .help("split it into several"));

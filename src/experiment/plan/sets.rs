@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::{MAX_RUNS, Plan};
+use super::Plan;
 use crate::Spec;
 use crate::catalog::{AnyDomain, Cases, Input, Set};
 use crate::experiment::answers::{self, Answer};
@@ -74,8 +74,7 @@ impl<'a> Plan<'a> {
         seen: &mut Seen,
     ) -> Result<()> {
         let before = self.instances.len();
-        let points = entry.options.points();
-        for point in &points {
+        for point in &entry.options.points() {
             let options = entry.options.at(point);
             let prefix: String = point.iter().map(|(key, value)| format!("{key}={value}/")).collect();
             let columns = point.iter().map(|(key, value)| (key.to_lowercase(), stored_text(value)));
@@ -92,13 +91,10 @@ impl<'a> Plan<'a> {
             };
             match &entry.instances {
                 Instances::Generated { seeds, count } => {
-                    if before + points.len() * seeds.len() * count > MAX_RUNS {
-                        return Err(entry.origin.error(format!("this makes over {MAX_RUNS} instances")));
-                    }
                     for &seed in seeds {
                         let request = Request { seed, count: *count, parameters: options.clone() };
                         let cases = domain.generate(&request).map_err(|error| entry.origin.error(error))?;
-                        let set = entry.name.clone().unwrap_or("generated".to_owned());
+                        let set = entry.generated_name().to_owned();
                         self.add(entry, group(set, cases, None, Some(seed)), &format!("{prefix}s{seed}/"))?;
                     }
                 }
@@ -160,11 +156,7 @@ impl<'a> Plan<'a> {
 
     /// Adds the chosen cases. One that is in the plan already, by name and contents, is left out.
     fn add(&mut self, entry: &SetEntry, mut group: Group<'a>, prefix: &str) -> Result<()> {
-        let is_chosen = |&index: &usize| {
-            entry.cases.is_empty()
-                || entry.cases.iter().any(|span| (span.low..=span.high).contains(&(index as u64 + 1)))
-        };
-        let chosen: Vec<usize> = (0..group.cases.len()).filter(is_chosen).step_by(entry.every).collect();
+        let chosen: Vec<usize> = entry.chosen(group.cases.len()).collect();
         if let Some(names) = entry.names.as_ref().filter(|names| names.len() != chosen.len()) {
             return Err(entry.origin.error(format!(
                 "`names` has {} names for {} cases",
