@@ -1,4 +1,4 @@
-//! The manual's `sh` blocks run, page by page, in an empty folder; its links lead somewhere.
+//! The manual's commands run, and its links lead somewhere. Blocks marked `sh` are quick, and `bash` slow.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,27 +10,31 @@ fn pages() -> Vec<(PathBuf, String)> {
     paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
-#[test]
-fn every_shell_block_runs() {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_statelab")).parent().unwrap();
-    let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
-    let mut blocks = 0;
-    for (page, text) in pages() {
+/// Runs each page's blocks of this language as one script, beside a link to the project, and counts the pages.
+fn run_blocks(language: &str, statelab: &Path) -> usize {
+    let search_path = format!("{}:{}", statelab.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let run = |(page, text): (PathBuf, String)| {
+        let blocks = text.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap()).collect::<String>();
         let folder = tempfile::tempdir().unwrap();
-        for script in text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()) {
-            let mut shell = Command::new("bash");
-            shell.args(["-e", "-o", "pipefail", "-c", script]).current_dir(&folder);
-            let ran = shell.env("PATH", &search_path).env("STATELAB_CACHE", folder.path()).output().unwrap();
-            assert!(
-                ran.status.success(),
-                "{}:\n{script}\n{}",
-                page.display(),
-                String::from_utf8_lossy(&ran.stderr)
-            );
-            blocks += 1;
-        }
-    }
-    assert!(blocks > 10);
+        std::os::unix::fs::symlink(env!("CARGO_MANIFEST_DIR"), folder.path().join("statelab")).unwrap();
+        let mut shell = Command::new("bash");
+        shell.args(["-ex", "-o", "pipefail", "-c", &blocks]).current_dir(&folder);
+        let ran = shell.env("PATH", &search_path).env("STATELAB_CACHE", "off").output().unwrap();
+        assert!(ran.status.success(), "{}:\n{}", page.display(), String::from_utf8_lossy(&ran.stderr));
+        usize::from(!blocks.is_empty())
+    };
+    pages().into_iter().map(run).sum()
+}
+
+#[test]
+fn the_quick_blocks_run() {
+    assert!(run_blocks("sh", Path::new(env!("CARGO_BIN_EXE_statelab"))) > 10);
+}
+
+#[test]
+#[ignore = "needs a release build, g++ and pdflatex, and compiles another crate"]
+fn the_guides_run() {
+    assert!(run_blocks("bash", &Path::new(env!("CARGO_MANIFEST_DIR")).join("target/release/statelab")) >= 3);
 }
 
 #[test]

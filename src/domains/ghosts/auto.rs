@@ -44,8 +44,6 @@ pub(crate) fn kernels() -> Vec<Kernel<Ghosts>> {
     ]
 }
 
-/// On a smaller floor the kernel has finished by the time that three two-ghost tables are full.
-const MIN_CELLS_FOR_PAIRS: usize = 200;
 /// The most states for which a dense bidirectional search is the last resort.
 const MAX_DENSE_RANKS: u64 = 1 << 32;
 
@@ -57,22 +55,26 @@ pub(super) fn solve(maze: &Maze, threads: usize, run: &mut Run<'_>) -> Found<Pla
     };
 
     // Where a heuristic is right, A* walks almost straight to the goal: a few expansions a cell.
-    if graph.ghosts() <= MAX_KERNEL_GHOSTS {
-        if let Some(found) = run.stage(2 * cells, |run| astar("distance", run)) {
+    if graph.ghosts() <= MAX_KERNEL_GHOSTS && graph.cells() <= MAX_KERNEL_CELLS {
+        // Routes that are short for their maze leave room to dodge, so distances deserve a longer try.
+        let farthest = run.setup(|| graph.farthest_distance());
+        let roominess = (2 * cells / (u64::from(farthest) + 1)).clamp(1, 10);
+        if let Some(found) = run.stage(roominess * cells, |run| astar("distance", run)) {
             return found;
         }
-        if graph.cells() <= MAX_KERNEL_CELLS {
-            if graph.ghosts() == MAX_KERNEL_GHOSTS
-                && graph.cells() >= MIN_CELLS_FOR_PAIRS
-                && let Some(found) = run.stage(cells * cells / 32, |run| astar("pairs", run))
-            {
-                return found;
-            }
-            match BitBfs::new(threads, true).solve(&graph, run) {
-                Err(Stop::MemoryLimit) => run.forget_layers(),
-                found => return found,
-            }
+        if graph.ghosts() == MAX_KERNEL_GHOSTS
+            && let Some(found) = run.stage(cells * (2 + cells / 64), |run| astar("pairs", run))
+        {
+            return found;
         }
+        match BitBfs::new(threads, true).solve(&graph, run) {
+            Err(Stop::MemoryLimit) => run.forget_layers(),
+            found => return found,
+        }
+    } else if graph.ghosts() <= MAX_KERNEL_GHOSTS
+        && let Some(found) = run.stage(2 * cells, |run| astar("distance", run))
+    {
+        return found;
     }
 
     let Some(ranks) = cells.checked_pow(graph.ghosts() as u32).filter(|&ranks| ranks <= MAX_DENSE_RANKS)

@@ -142,6 +142,12 @@ impl Graph {
         distances
     }
 
+    /// The most steps that one ghost needs alone, or [`FAR`].
+    pub(super) fn farthest_distance(&self) -> u32 {
+        let distance = |(&start, &goal): (&Cell, &Cell)| self.distances(goal)[start as usize];
+        self.starts.iter().zip(&self.goals).map(distance).fold(0, u32::max)
+    }
+
     /// Refuses a maze in which listing one state's joint moves could take longer than any limit.
     pub(super) fn check_branching(&self) -> Result<(), Stop> {
         if 5_u64.pow(self.ghosts() as u32) <= MAX_JOINT_MOVES {

@@ -55,9 +55,7 @@ impl BitBfs {
         }
         let distances = [&graph.goals, &graph.starts]
             .map(|targets| targets.iter().map(|&target| graph.distances(target)).collect::<Vec<_>>());
-        let from_starts =
-            distances[0].iter().zip(&graph.starts).map(|(to_goal, &start)| to_goal[start as usize]);
-        let farthest = match from_starts.fold(0, u32::max) {
+        let farthest = match graph.farthest_distance() {
             FAR => return Ok(None),
             farthest => Cost::from(farthest),
         };
