@@ -20,6 +20,14 @@ ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "results"
 BENCH_STUDY = "cell-graph"
 QUICK_NODES = "300k"
+# How each study's report differs from the default.
+REPORTS = {
+    "ghosts-families": "--group-by family,placement --group-by size,agents --table summary,groups,pairwise",
+    "cubes-depth": "--where set=depths --table summary,groups",
+    "threads-and-stores": "--baseline bfs:store=hash",
+    "published": "--mean arithmetic --metric expanded --time cpu --table summary"
+    " --columns solved,expanded,below-optimal,generated,time,memory",
+}
 FACTS = ["status", "cost", "expanded", "generated", "stored", "expanded_below_optimal"]
 
 
@@ -33,9 +41,11 @@ def rerun(study: Path, statelab: str, work: Path, jobs: int) -> None:
     folder = work / study.name
     subprocess.run([statelab, "run", study / "experiment.toml", "--out", folder, "--jobs", str(jobs)], check=True)
     shutil.rmtree(study / "plots", ignore_errors=True)
-    shutil.copytree(folder / "plots", study / "plots", ignore=shutil.ignore_patterns("*.tex"))
-    for name in ("runs.csv", "report.md"):
-        shutil.copy(folder / name, study / name)
+    shutil.copy(folder / "runs.csv", study)
+    options = REPORTS[study.name].split()
+    subprocess.run([statelab, "report", study, *options, "--out", study / "report.md", "--plots", study / "plots"], check=True)
+    for tikz in (study / "plots").glob("*.tex"):
+        tikz.unlink()
 
 
 def spot_check(study: Path, statelab: str, work: Path) -> None:

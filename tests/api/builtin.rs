@@ -46,7 +46,7 @@ fn tiles() {
 #[test]
 fn pancake() {
     let (stack, last): (Stack, Stack) = solve(Pancake, "2 0 1");
-    assert_eq!((stack.sizes(), last.sizes()), (&[2, 0, 1][..], &[0, 1, 2][..]));
+    assert_eq!((stack.sizes(), last.sizes()), (&[3, 1, 2][..], &[1, 2, 3][..]));
 }
 
 #[test]

@@ -14,7 +14,11 @@ fn pages() -> Vec<(PathBuf, String)> {
 fn run_blocks(language: &str, statelab: &Path) -> usize {
     let search_path = format!("{}:{}", statelab.parent().unwrap().display(), std::env::var("PATH").unwrap());
     let run = |(page, text): (PathBuf, String)| {
-        let blocks = text.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap()).collect::<String>();
+        let blocks = text
+            .split(&format!("```{language}\n"))
+            .skip(1)
+            .map(|rest| rest.split("```").next().unwrap())
+            .collect::<String>();
         let folder = tempfile::tempdir().unwrap();
         std::os::unix::fs::symlink(env!("CARGO_MANIFEST_DIR"), folder.path().join("statelab")).unwrap();
         let mut shell = Command::new("bash");

@@ -141,8 +141,8 @@ pub(super) fn joint_moves<W: Word>(graph: &Graph, base: impl Base<W>, state: W, 
     }
 }
 
-/// The ranks of [`joint_moves`]. The last ghost's moves differ only in the last digit, so where nothing
-/// can conflict they are given at once, as a rank and a bit for each offset from it.
+/// The ranks of [`joint_moves`]. The last ghost's moves differ only in the last digit, so they are given at
+/// once, as a rank and a bit for each offset from it.
 #[inline(always)]
 pub(super) fn joint_move_ranks(graph: &Graph, rank: u64, mut visit: impl FnMut(u64, u64)) {
     let base = Radix(graph.cells() as u64);
@@ -150,12 +150,20 @@ pub(super) fn joint_move_ranks(graph: &Graph, rank: u64, mut visit: impl FnMut(u
         let mut from = [0; 3];
         base.spread(rank, &mut from);
         let [a, b, c] = from;
-        if let Some((first, bits)) = graph.moves_as_bits(c).filter(|_| graph.are_all_apart(from)) {
-            visit(base.join([a, b, first]), bits ^ 1 << (c - first));
-            let mut y_moves = &graph.moves(b)[1..];
+        if let Some((first, bits)) = graph.moves_as_bits(c) {
+            let bit = |cell: Cell| 1_u64.checked_shl(cell.wrapping_sub(first)).unwrap_or(0);
+            visit(base.join([a, b, first]), bits & !(bit(a) | bit(b) | bit(c)));
+            let (apart, mut y_moves) = (graph.are_all_apart(from), &graph.moves(b)[1..]);
             for &x in graph.moves(a) {
-                for &y in y_moves {
-                    visit(base.join([x, y, first]), bits);
+                if apart {
+                    for &y in y_moves {
+                        visit(base.join([x, y, first]), bits);
+                    }
+                } else {
+                    let bits = bits & !(bit(x) | bit(swap_ban(a, x, c)));
+                    for &y in y_moves.iter().filter(|&&y| y != x && y != swap_ban(a, x, b)) {
+                        visit(base.join([x, y, first]), bits & !(bit(y) | bit(swap_ban(b, y, c))));
+                    }
                 }
                 y_moves = graph.moves(b);
             }
