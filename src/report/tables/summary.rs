@@ -112,8 +112,10 @@ pub(in crate::report) fn grouped(
     let option_values = |strategy: &Strategy| {
         of_strategies.iter().map(|key| strategy.spec.get(key).unwrap_or_default().to_owned()).collect()
     };
-    let strategy_groups =
-        partition(domain.strategies.iter().map(|strategy| (option_values(strategy), strategy)));
+    // `was_wrong` looks at every instance, so it is not asked again for each group.
+    let strategy_groups = partition(
+        domain.strategies.iter().map(|strategy| (option_values(strategy), (strategy, !strategy.was_wrong()))),
+    );
     for (values, instances) in domain.groups(&of_instances) {
         if table.rows.len() >= most_rows {
             table.omitted += domain.strategies.len();
@@ -125,8 +127,8 @@ pub(in crate::report) fn grouped(
             Block { domain, instances: &instances, comparison: &comparison, options, fields: &fields };
         for (option_values, strategies) in &strategy_groups {
             let heading = || values.iter().chain(option_values).map(Value::text);
-            let row = |strategy: &&Strategy| {
-                (heading().chain(block.row(strategy, true)).collect(), !strategy.was_wrong())
+            let row = |&(strategy, trusted): &(&Strategy, bool)| {
+                (heading().chain(block.row(strategy, true)).collect(), trusted)
             };
             table.push_group(strategies.iter().map(row));
         }
