@@ -37,6 +37,8 @@ pub mod domains;
 mod escape;
 #[cfg(feature = "cli")]
 mod experiment;
+#[cfg(all(fuzzing, feature = "cli"))]
+pub mod fuzzing;
 #[path = "../generators/mod.rs"]
 pub mod generators;
 pub mod input;

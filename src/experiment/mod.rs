@@ -13,6 +13,8 @@ mod answers;
 pub(crate) mod defaults;
 mod description;
 mod file;
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod paths;
 mod plan;
 mod results;

@@ -1,0 +1,83 @@
+#!/usr/bin/env bash
+# fuzz/run.sh SECONDS [PARSER...]: fuzzes each parser for that long, from seeds that $STATELAB writes.
+# It needs nightly Rust and cargo-fuzz. Findings go to fuzz/artifacts/PARSER/.
+set -euo pipefail
+cd "$(dirname "$0")"
+seconds=${1:?give the seconds for each parser}
+shift
+domains=(ghosts cubes tiles pancake grid)
+(($#)) || set -- "${domains[@]}" records experiment manifest answers words
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+statelab() { "${STATELAB:-../target/release/statelab}" "$@"; }
+
+# seed PARSER TEXT...: one input, with form feeds between its texts.
+seed() {
+  local folder=corpus/$1 IFS=$'\f'
+  shift
+  mkdir -p "$folder"
+  printf %s "$*" >"$folder/seed-$(cksum <<<"$*" | cut -d' ' -f1)"
+}
+
+# seed_domain DOMAIN OPTIONS FLAG...: generated cases with the reader's options, and their plans in both forms.
+seed_domain() {
+  local cases
+  cases=$(statelab generate "$1" --count 2 "${@:3}")
+  seed "$1" "$cases" "" "$(statelab solve "$1" --plan <<<"$cases")"
+  seed "$1" "$cases" "$2" "$(statelab solve "$1" --plan --json <<<"$cases")"
+}
+
+seed_all() {
+  seed_domain ghosts "" --size 6 --agents 2
+  seed_domain cubes "" --family scramble:rolls=3
+  seed_domain tiles size=3x2,blank=first --size 3x2
+  seed_domain tiles blank=last --size 3x3 --family walk:steps=3 --blank last
+  seed_domain pancake size=5 --size 5
+  seed_domain grid moves=4 --size 7 --family scatter:queries=2
+  seed ghosts "$(<../generators/sets/ghosts-sample.in)"
+  seed cubes "$(<../generators/sets/cubes-sample.in)"
+  seed tiles $'1 1 0 2 3 1\n2 0 1 2 3 0\n' "" "" ""
+  seed tiles $'1 2 3\n4 0 5\n7 8 6\n\n1 2\n_ 3\n'
+  seed pancake $'id,stack\n1 3 1 2\n2 2 1 3\n' size=3
+  statelab generate grid --size 7 --family scatter:queries=2 --count 2 --out "$scratch/grid"
+  local map scenario word
+  map=$(cat "$scratch"/grid/*.map) scenario=$(cat "$scratch"/grid/*.scen)
+  seed grid "$scenario" moves=8 "" "$map"
+  seed ghosts "$scenario" agents=2 "" "$map"
+  seed ghosts "$map"$'\n'"$scenario" agents=1
+
+  cat >"$scratch/experiment.toml" <<'TOML'
+strategies = ["bfs"]
+limits = { nodes = 300 }
+set = [{ domain = "ghosts", generate = { size = 7, agents = [1, 3] } }]
+strategy = [{ name = "par-bibfs", threads = { from = 1, to = 2 } }]
+TOML
+  statelab run "$scratch/experiment.toml" --out "$scratch/results" >/dev/null
+  local runs
+  runs=$(<"$scratch/results/runs.csv")
+  seed records "$runs" "$(<"$scratch/results/planned.csv")" 'cost>=2' agents
+  seed records "$(tr ,. ';,' <<<"$runs" | head -3)" "" 'instance=a*' threads
+  seed records $'instance,strategy,status,cost,expanded,wall_seconds\n1,a,solved,3,10,0.5\n1,b,solved,3,7,1e-3\n'
+  seed manifest "$(<"$scratch/results/statelab.json")"
+  for word in ../src/experiment/file/template.toml "$scratch"/{,results/}experiment.toml; do
+    seed experiment "$(sed -E 's/^# ?(\[|[a-z-]+ = )/\1/' "$word")"
+    seed experiment "$(<"$word")"
+  done
+  seed answers "$(<../generators/sets/ghosts-sample.out)"
+  for word in 250ms 1.5GiB 1e6 2..=5 8..16x12 0.5 'cost>=20' "mine=./a.out 'b c'" bit-bfs:prune=none \
+    par-bibfs:store=dense,threads=2,backward-depth=9 astar:h=gap-1,tie=low-g bae:side=smaller; do
+    seed words "$word"
+  done
+}
+
+[[ -d corpus ]] || seed_all
+cargo +nightly fuzz build --dev --sanitizer none --fuzz-dir .
+status=0
+for parser; do
+  mkdir -p "artifacts/$parser"
+  PARSER=$parser TMPDIR=$scratch target/*/debug/parsers "corpus/$parser" -artifact_prefix="artifacts/$parser/" \
+    -max_total_time="$seconds" -max_len=4096 -timeout=10 -rss_limit_mb=1024 -close_fd_mask=2 \
+    -dict=words.dict -verbosity=0 -print_funcs=0 -print_final_stats=1 || { echo "$parser has a finding"; status=1; }
+done
+exit $status
