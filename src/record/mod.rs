@@ -85,3 +85,10 @@ pub(crate) struct Record {
     /// Swept generator parameters, by lower-case name without the columns' `param_` prefix.
     pub(crate) params: BTreeMap<String, String>,
 }
+
+impl Record {
+    /// Whether another program made this row.
+    pub(crate) fn is_external(&self) -> bool {
+        self.strategy.starts_with("external:")
+    }
+}

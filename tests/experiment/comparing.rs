@@ -134,3 +134,14 @@ fn the_record_says_when_threads_outnumber_cores() {
     kinds.dedup();
     assert_eq!(kinds, ["1|2|2|false", "2|2|2|false", "3|2|2|true"]);
 }
+
+#[test]
+fn files_with_one_stem_have_the_same_names_in_any_order() {
+    let lab = Lab::new();
+    lab.write("d1/t.in", corridor(2)).write("d2/t.in", corridor(3)).write("d2/u.in", corridor(4));
+    lab.write("v.in", corridor(5)).write("v.txt", corridor(6));
+    for files in ["d1 d2 v.in v.txt", "v.txt v.in d2 d1"] {
+        lab.run(&format!("compare ghosts {files} -s bfs --repeat 1 --out a"), 0);
+        assert_eq!(lab.table("a", "cost set"), ["2|d1/t", "3|d2/t", "4|u", "5|v.in", "6|v.txt"]);
+    }
+}

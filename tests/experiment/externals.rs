@@ -129,3 +129,21 @@ fn a_changed_program_is_noticed_between_sessions_and_during_one() {
     );
     assert_eq!(lab.rows("a").len(), 1);
 }
+
+#[test]
+fn a_program_that_forgets_the_cap_of_cubes_is_wrong() {
+    let lab = Lab::new();
+    lab.write("v.in", lab.command("generate cubes --unsolvable").output().unwrap().stdout)
+        .write("v.out", "-1");
+    let said = lab.run("compare cubes v.in --external 'big=echo 999' --external 'right=echo -1' --out a", 1);
+    assert_says(&said, "answered with cost 999, but");
+    let mut table = lab.table("a", "strategy status");
+    table.retain(|row| row.starts_with("external"));
+    table.dedup();
+    assert_eq!(table, ["external:name=big|wrong", "external:name=right|over-bound"]);
+}
+
+#[test]
+fn a_program_is_not_held_to_a_bound_that_it_was_never_told() {
+    assert_eq!(trial(RIGHT, "--max-cost 1", 0).1["status"], "solved");
+}

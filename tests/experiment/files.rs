@@ -58,7 +58,7 @@ fn paths_are_relative_to_the_file_and_none_ends_up_in_the_folder() {
     lab.run(&format!("run '{}'", lab.path("sub/x.toml").display()), 0);
     assert_eq!(
         lab.table("sub/a", "set instance cost"),
-        ["more/é 1|1|4", "named|2|5", "named|2|5", "é 1|1|3"]
+        ["more/é 1|1|4", "my tests/é 1|1|3", "named|2|5", "named|2|5"]
     );
     for file in ["experiment.toml", "statelab.json", "runs.csv", "planned.csv", "report.md", "report.html"] {
         assert!(!lab.read(&format!("sub/a/{file}")).contains("étude"), "{file}");

@@ -3,6 +3,7 @@
 mod contenders;
 mod program;
 mod sets;
+mod stems;
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -89,10 +90,7 @@ impl<'a> Plan<'a> {
         contenders::check_names(catalog, experiment, &domains)?;
         let default_threads = on_slurm.then(|| super::slurm::task_cores(experiment));
         check_generated(experiment, &domains, default_threads)?;
-        let mut seen = sets::Seen::default();
-        for (set, domain) in experiment.sets.iter().zip(domains) {
-            plan.load(set, domain, &mut seen)?;
-        }
+        plan.load(&domains)?;
         plan.enter_contenders(default_threads)?;
         if plan.len() > MAX_RUNS {
             return Err(Error(format!("the experiment has {} runs, and the most is {MAX_RUNS}", plan.len()))
@@ -175,6 +173,11 @@ impl<'a> Plan<'a> {
             MaxCost::At(cost) if !external => Some(cost),
             _ => self.group(instance).domain.default_max_cost().map(|cost| cost as f64),
         }
+    }
+
+    /// The cost above which another program must print -1: the statement's bound, unless the experiment lifts it.
+    pub(super) fn cap(&self, instance: usize) -> Option<f64> {
+        Some(self.max_cost(instance, true)?.max(self.max_cost(instance, false)?))
     }
 
     pub(super) fn programs(&self) -> impl Iterator<Item = (&str, &Program)> {

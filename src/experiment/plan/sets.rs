@@ -1,14 +1,16 @@
 //! From a `[[set]]` to named instances.
 //!
-//! An instance's name must not change when others are added, or its runs would be done again.
+//! An instance's name must not change when others are added, or its runs would be done again. The one exception
+//! is a file that gains a namesake.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use super::Plan;
+use super::stems::{self, File};
 use crate::Spec;
 use crate::catalog::{AnyDomain, Cases, Input, Set};
 use crate::experiment::answers::{self, Answer};
@@ -41,39 +43,48 @@ pub(in crate::experiment) struct Instance {
     pub(super) hash: OnceLock<String>,
 }
 
-/// Which file each stem stands for, by domain and named set.
-#[derive(Default)]
-pub(super) struct Seen(HashMap<(String, Option<String>, String), PathBuf>);
-
-impl Seen {
-    /// The file's stem. If another file has that, enough of its folders come before it to tell them apart.
-    fn stem(&mut self, entry: &SetEntry, set: &Set) -> String {
-        let path = set
-            .path
-            .as_ref()
-            .map_or(set.origin.clone().into(), |path| path.canonicalize().unwrap_or(path.clone()));
-        let mut folders = path.ancestors().skip(1).filter_map(Path::file_name);
-        let mut stem = Some(stored_text(&set.name)).filter(|stem| !stem.is_empty()).unwrap_or("_".to_owned());
-        while *self
-            .0
-            .entry((entry.domain.clone(), entry.name.clone(), stem.clone()))
-            .or_insert_with(|| path.clone())
-            != path
-        {
-            stem = stored_text(&format!("{}/{stem}", folders.next().unwrap_or("builtin".as_ref()).display()));
-        }
-        stem
-    }
+/// A group that is not yet in the plan.
+struct Loaded<'a> {
+    group: Group<'a>,
+    /// What its instances' names start with.
+    prefix: String,
+    /// Its place among the files, if it is to be named after one.
+    file: Option<usize>,
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn load(
-        &mut self,
-        entry: &SetEntry,
+    /// Reads every set before it names any, since a file's name depends on the other files.
+    pub(super) fn load(&mut self, domains: &[&'a dyn AnyDomain]) -> Result<()> {
+        let entries = &self.experiment.sets;
+        let mut files = Vec::new();
+        let loaded =
+            entries.iter().zip(domains).map(|(entry, &domain)| self.groups_of(entry, domain, &mut files));
+        let loaded = loaded.collect::<Result<Vec<_>>>()?;
+        let stems = stems::distinct(files.iter());
+        for (entry, groups) in entries.iter().zip(loaded) {
+            let before = self.instances.len();
+            for Loaded { mut group, mut prefix, file } in groups {
+                match file.map(|file| &stems[&files[file]]) {
+                    Some(stem) if entry.name.is_some() => prefix = format!("{prefix}{stem}/"),
+                    Some(stem) => group.set.clone_from(stem),
+                    None => {}
+                }
+                self.add(entry, group, &prefix)?;
+            }
+            if !entry.cases.is_empty() && self.instances.len() == before {
+                return Err(entry.origin.error("`cases` chooses nothing; positions count from 1"));
+            }
+        }
+        Ok(())
+    }
+
+    fn groups_of(
+        &self,
+        entry: &'a SetEntry,
         domain: &'a dyn AnyDomain,
-        seen: &mut Seen,
-    ) -> Result<()> {
-        let before = self.instances.len();
+        files: &mut Vec<File<'a>>,
+    ) -> Result<Vec<Loaded<'a>>> {
+        let mut loaded = Vec::new();
         for point in &entry.options.points() {
             let options = entry.options.at(point);
             let prefix: String = point.iter().map(|(key, value)| format!("{key}={value}/")).collect();
@@ -95,26 +106,22 @@ impl<'a> Plan<'a> {
                         let request = Request { seed, count: *count, parameters: options.clone() };
                         let cases = domain.generate(&request).map_err(|error| entry.origin.error(error))?;
                         let set = entry.generated_name().to_owned();
-                        self.add(entry, group(set, cases, None, Some(seed)), &format!("{prefix}s{seed}/"))?;
+                        let group = group(set, cases, None, Some(seed));
+                        loaded.push(Loaded { group, prefix: format!("{prefix}s{seed}/"), file: None });
                     }
                 }
                 Instances::Files { inputs, seed } => {
                     for (set, alone) in self.read(entry, domain, inputs, options)? {
                         let answers = read_answers(&set)?;
-                        let (name, prefix) = match &entry.name {
-                            Some(name) if alone => (name.clone(), prefix.clone()),
-                            Some(name) => (name.clone(), format!("{prefix}{}/", seen.stem(entry, &set))),
-                            None => (seen.stem(entry, &set), prefix.clone()),
-                        };
-                        self.add(entry, group(name, set.cases, answers, *seed), &prefix)?;
+                        let file = (entry.name.is_none() || !alone).then_some(files.len());
+                        files.extend(file.map(|_| File::new(entry, &set)));
+                        let group = group(entry.name.clone().unwrap_or_default(), set.cases, answers, *seed);
+                        loaded.push(Loaded { group, prefix: prefix.clone(), file });
                     }
                 }
             }
         }
-        if !entry.cases.is_empty() && self.instances.len() == before {
-            return Err(entry.origin.error("`cases` chooses nothing; positions count from 1"));
-        }
-        Ok(())
+        Ok(loaded)
     }
 
     /// Each file, and whether it is all that the entry could ever name.

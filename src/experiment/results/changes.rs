@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Manifest, is_external};
+use super::Manifest;
 use crate::experiment::counted;
 use crate::experiment::plan::Plan;
 use crate::record::Record;
@@ -105,7 +105,7 @@ fn change(plan: &Plan, build: &str, manifest: &Manifest, row: &Record) -> Option
         (Change::NodeLimit, row.node_limit != limits.nodes),
         (
             Change::MaxCost,
-            instance.is_some_and(|instance| differ(row.max_cost, plan.max_cost(instance, is_external(row)))),
+            instance.is_some_and(|instance| differ(row.max_cost, plan.max_cost(instance, row.is_external()))),
         ),
         (Change::Binary, row.build != build),
     ];

@@ -4,10 +4,9 @@
 //! claim above its cost. After that the expected answer decides, then our own optimal strategies. Programs
 //! that disagree with nothing to decide between them are all called wrong.
 //!
-//! A disputed row keeps its claim at the start of its `detail`, so that it is judged afresh in each session:
+//! A disputed row keeps its claim at the start of its `detail`, so that it is judged afresh in each invocation:
 //! mending an answer file clears the rows without running them again.
 
-use super::is_external;
 use crate::experiment::answers::Answer;
 use crate::experiment::plan::Plan;
 use crate::record::{Record, Status};
@@ -32,7 +31,7 @@ struct Claim {
 
 impl Claim {
     fn of(row: &Record) -> Option<Self> {
-        let (optimal, rounded) = (row.optimal != Some(false), is_external(row));
+        let (optimal, rounded) = (row.optimal != Some(false), row.is_external());
         match row.status {
             Status::Solved => {
                 row.cost.map(|cost| Self { low: if optimal { cost } else { 0.0 }, high: cost, rounded })
@@ -60,6 +59,10 @@ impl Claim {
         self.high + if is_loose { f64::max(0.011, self.high * 1e-5) } else { 1e-7 } < other.low
     }
 
+    fn exceeds(self, cap: f64) -> bool {
+        self.high.is_finite() && self.high > cap
+    }
+
     fn contradicts(self, other: Self) -> bool {
         self.is_below(other) || other.is_below(self)
     }
@@ -80,16 +83,17 @@ pub(in crate::experiment) fn judge(plan: &Plan, records: &mut [Record]) {
         }
     }
     for (instance, mut rows) in rows {
-        judge_instance(&mut rows, plan.instances[instance].expected, plan.max_cost(instance, true));
+        let expected = plan.instances[instance].expected;
+        judge_instance(&mut rows, expected, plan.max_cost(instance, true), plan.cap(instance));
     }
 }
 
 /// How many answers of other programs had nothing to be checked against.
 pub(in crate::experiment) fn unchecked(plan: &Plan, records: &[Record]) -> usize {
     let answers = || records.iter().filter(|row| row.status.is_answer());
-    let references = answers().filter(|row| !is_external(row) && row.optimal != Some(false));
+    let references = answers().filter(|row| !row.is_external() && row.optimal != Some(false));
     let solved: foldhash::HashSet<usize> = references.filter_map(|row| plan.instance_of(row)).collect();
-    let instances = answers().filter(|row| is_external(row)).filter_map(|row| plan.instance_of(row));
+    let instances = answers().filter(|row| row.is_external()).filter_map(|row| plan.instance_of(row));
     instances
         .filter(|instance| plan.instances[*instance].expected.is_none() && !solved.contains(instance))
         .count()
@@ -102,24 +106,31 @@ type Witness = (Claim, String);
 struct Evidence {
     shortest_plan: Option<Witness>,
     expected: Option<Claim>,
+    /// The highest cost that another program may print.
+    cap: Option<f64>,
     /// The highest lower bound from our own strategies that no plan refutes.
     own: Option<Witness>,
     /// The lowest and highest unrefuted claims of other programs.
     rivals: [Option<Witness>; 2],
 }
 
-/// `contest_bound` is the cost above which an answer file says -1.
-fn judge_instance(rows: &mut [&mut Record], expected: Option<Answer>, contest_bound: Option<f64>) {
+/// `contest_bound` is the cost above which an answer file says -1, and `cap` that above which another program must.
+fn judge_instance(
+    rows: &mut [&mut Record],
+    expected: Option<Answer>,
+    contest_bound: Option<f64>,
+    cap: Option<f64>,
+) {
     rows.iter_mut().for_each(|row| acquit(row));
     let expected = expected.map(|answer| {
         answer.map_or(Claim::above(contest_bound), |cost| Claim { low: cost, high: cost, rounded: true })
     });
-    let evidence = Evidence::gather(rows, expected);
+    let evidence = Evidence::gather(rows, expected, cap);
     let best = evidence.best_cost();
     for row in rows {
         row.best_cost = best;
         let Some(claim) = Claim::of(row) else { continue };
-        if let Some(objection) = evidence.objection(claim, is_external(row)) {
+        if let Some(objection) = evidence.objection(claim, row.is_external()) {
             convict(row, &objection);
         } else if let Some((cost, best)) = row.cost.zip(best) {
             if (Claim { low: best, high: best, rounded: evidence.own.is_none() })
@@ -140,10 +151,10 @@ fn judge_instance(rows: &mut [&mut Record], expected: Option<Answer>, contest_bo
 }
 
 impl Evidence {
-    fn gather(rows: &[&mut Record], expected: Option<Claim>) -> Self {
+    fn gather(rows: &[&mut Record], expected: Option<Claim>, cap: Option<f64>) -> Self {
         let claims = |external: bool| {
             rows.iter()
-                .filter(move |row| is_external(row) == external)
+                .filter(move |row| row.is_external() == external)
                 .filter_map(|row| Some((Claim::of(row)?, &row.strategy)))
         };
         // Ties go by name, so that the verdict doesn't depend on the order of the rows.
@@ -156,11 +167,16 @@ impl Evidence {
             claims(external).filter(|&(claim, _)| plan.is_none_or(|(plan, _)| !plan.is_below(claim)))
         };
         let own = standing(false).filter(|(claim, _)| claim.low > 0.0 || claim.high == 0.0).min_by(highest);
-        let rivals =
-            || standing(true).filter(|&(claim, _)| own.is_none_or(|(own, _)| !own.contradicts(claim)));
+        let rivals = || {
+            standing(true).filter(|&(claim, _)| {
+                own.is_none_or(|(own, _)| !own.contradicts(claim))
+                    && !cap.is_some_and(|cap| claim.exceeds(cap))
+            })
+        };
         Self {
             shortest_plan: plan.map(owned),
             expected,
+            cap,
             own: own.map(owned),
             rivals: [rivals().min_by(lowest).map(owned), rivals().min_by(highest).map(owned)],
         }
@@ -205,6 +221,9 @@ impl Evidence {
                     "{stated}; the plan was replayed, so it is the expected answer that is wrong"
                 ));
             }
+        }
+        if let Some(cap) = self.cap.filter(|&cap| external && claim.exceeds(cap)) {
+            return Some(format!("the answer is -1 where no plan costs at most {}", format_cost(cap)));
         }
         if !external || standing.is_some_and(|expected| expected.low == expected.high) {
             return None;
@@ -258,7 +277,7 @@ mod tests {
     }
 
     fn judged(mut rows: Vec<Record>, expected: Option<Answer>) -> Vec<Record> {
-        judge_instance(&mut rows.iter_mut().collect::<Vec<_>>(), expected, Some(30.0));
+        judge_instance(&mut rows.iter_mut().collect::<Vec<_>>(), expected, Some(30.0), None);
         rows
     }
 
@@ -292,6 +311,23 @@ mod tests {
                 blamed.map(|row| row.strategy.trim_start_matches("external:name=")).collect();
             assert_eq!(blamed.join(" "), wrong, "{text}");
             assert_eq!(judged(rows.clone(), expected), rows, "{text} is judged anew");
+        }
+    }
+
+    #[test]
+    fn a_cost_above_the_cap_is_wrong_and_accuses_nobody() {
+        for (text, expected, wrong) in [
+            ("a=>30 x=31 x2=>30", Some(None), [false, true, false]),
+            ("a=>30 x=999 x2=>30", None, [false, true, false]),
+            ("x=30 x2=999 x3=30", None, [false, true, false]),
+        ] {
+            let mut rows = rows(text);
+            judge_instance(&mut rows.iter_mut().collect::<Vec<_>>(), expected, Some(30.0), Some(30.0));
+            assert_eq!(
+                rows.iter().map(|row| row.status == Status::Wrong).collect::<Vec<_>>(),
+                wrong,
+                "{text}"
+            );
         }
     }
 

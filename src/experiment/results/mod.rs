@@ -9,8 +9,3 @@ pub(super) use changes::Changes;
 pub(super) use folder::{Folder, Manifest, replace};
 pub(super) use journal::{Journal, read_journal};
 pub(super) use judge::{judge, unchecked};
-
-/// Whether another program made this row.
-fn is_external(record: &crate::record::Record) -> bool {
-    record.strategy.starts_with("external:")
-}
