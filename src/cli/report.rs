@@ -89,15 +89,9 @@ pub(super) struct Report {
     /// The mean over instances; ratios are always geometric
     #[arg(long, default_value = "geometric", ignore_case = true, help_heading = "Statistics")]
     mean: Mean,
-    /// What time means
-    #[arg(
-        long,
-        value_name = "CLOCK",
-        default_value = "total",
-        ignore_case = true,
-        help_heading = "Statistics"
-    )]
-    time: Clock,
+    /// What time means [default: total, or wall where a strategy doesn't time its own search]
+    #[arg(long, value_name = "CLOCK", ignore_case = true, help_heading = "Statistics")]
+    time: Option<Clock>,
     /// The bootstrap's seed
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Statistics")]
     seed: u64,

@@ -1,6 +1,6 @@
 //! The paragraph that says how the numbers came about, ready to quote.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Options;
 use super::comparison::resamples;
@@ -116,11 +116,23 @@ fn statistics(study: &Study, options: &Options) -> String {
          geometric means of per-instance ratios, with 95% percentile intervals from a paired bootstrap over \
          instances ({} resamples, seed {}). In geometric means and ratios, a count of zero is taken as 1 \
          and a time as at least 1 µs.",
-        options.clock.statement(),
+        clocks(study),
         options.mean.name(),
         resamples.into_iter().map(|number| whole(number as f64)).collect::<Vec<_>>().join(" or "),
         options.seed,
     )
+}
+
+fn clocks(study: &Study) -> String {
+    let mut domains = BTreeMap::<&str, Vec<&str>>::new();
+    for domain in &study.domains {
+        domains.entry(domain.clock.statement()).or_default().push(domain.name);
+    }
+    let sentences = domains.iter().map(|(&statement, names)| match domains.len() {
+        1 => statement.to_owned(),
+        _ => format!("On {}, {}", list(names, 10), statement.to_lowercase()),
+    });
+    sentences.collect::<Vec<_>>().join(" ")
 }
 
 fn externals(study: &Study) -> Option<String> {

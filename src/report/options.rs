@@ -19,7 +19,8 @@ pub(crate) struct Options {
     pub(crate) columns: Vec<Field>,
     pub(crate) metric: Metric,
     pub(crate) mean: Mean,
-    pub(crate) clock: Clock,
+    /// By default, each domain has the one that all its strategies are timed by.
+    pub(crate) clock: Option<Clock>,
     /// Seeds the bootstrap.
     pub(crate) seed: u64,
 }
@@ -155,11 +156,10 @@ impl Mean {
 }
 
 /// What "time" means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Clock {
     /// Set-up and search
-    #[default]
     Total,
     /// The search alone
     Search,
@@ -167,6 +167,9 @@ pub(crate) enum Clock {
     Wall,
     /// The whole process, summed over its threads
     Cpu,
+    /// As `Wall`, because some strategy has no other
+    #[cfg_attr(feature = "cli", value(skip))]
+    WallOfNecessity,
 }
 
 impl Clock {
@@ -175,6 +178,9 @@ impl Clock {
             Self::Total => "Time includes set-up.",
             Self::Search => "Time excludes set-up.",
             Self::Wall => "Time is the wall-clock time of the whole run, and includes set-up.",
+            Self::WallOfNecessity => {
+                "Time is the wall-clock time of the whole run, since not every strategy times its own search."
+            }
             Self::Cpu => "Time is the CPU time of the whole run, and includes set-up.",
         }
     }

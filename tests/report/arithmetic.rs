@@ -96,3 +96,22 @@ fn the_order_of_rows_and_a_spreadsheet_change_nothing() {
     let utf16: Vec<u8> = format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(Folder::new(utf16).report("--format html"), Folder::new(SAMPLE).report("--format html"));
 }
+
+#[test]
+fn another_program_is_compared_on_the_wall_clock() {
+    let folder = Folder::new(
+        "domain,instance,strategy,status,search_seconds,wall_seconds\n\
+         cubes,a,auto,solved,1,4\ncubes,a,external:name=x,solved,,8\nghosts,a,auto,solved,1,4\n",
+    );
+    folder.assert_numbers("--table instances", "time_seconds", &[4.0, 8.0, 1.0]);
+    folder.assert_numbers("--table instances --time total", "time_seconds", &[1.0, 8.0, 1.0]);
+    folder.assert_numbers("--table instances --strategy auto", "time_seconds", &[1.0, 1.0]);
+    crate::assert_has(
+        &folder.prose(""),
+        &[
+            "2.00 times as fast as x",
+            "Time is the wall-clock time of the whole run, since not every strategy times its own search.",
+            "On ghosts, time includes set-up.",
+        ],
+    );
+}

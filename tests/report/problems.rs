@@ -111,3 +111,30 @@ fn damage_and_newer_formats_are_refused() {
     assert_has(&Folder::new("format,task\n2,a\n").refusal(""), &["format 2", "upgrade"]);
     assert_has(&Folder::new("instance,strategy,status\n").refusal(""), &["no runs"]);
 }
+
+#[test]
+fn an_unchecked_answer_is_not_the_best_known_cost() {
+    let runs = "instance,strategy,status,cost,wall_seconds,optimal\n\
+                a,astar,solved,5,1,false\na,external:name=bad,solved,1,1,true\n";
+    let folder = Folder::new(runs);
+    assert_eq!(folder.column("--table matrix", "cost"), ["5"]);
+    assert_has(&folder.prose(""), &["astar promises no optimal plan, but matched the best known costs."]);
+    let blamed = |runs: String| Folder::new(runs).column("--table problems", "strategy");
+    assert!(blamed(runs.to_owned()).is_empty());
+    assert_eq!(blamed(runs.replace("false", "true")), ["external:name=bad"]);
+    assert_eq!(blamed(format!("{runs}a,external:name=other,solved,2,1,true\n")), ["external:name=other"]);
+}
+
+#[test]
+fn without_the_optimal_column_a_row_can_still_show_that_it_is_inexact() {
+    for (domain, row, conflicts) in [
+        ("ghosts", "astar:h=sum,solved,12,", 0),
+        ("tiles", "greedy,solved,12,suboptimal by 2", 0),
+        ("ghosts", "astar:h=max,solved,12,", 1),
+        ("tiles", "astar:h=sum,solved,12,", 1),
+    ] {
+        let header = "domain,instance,strategy,status,cost,detail";
+        let folder = Folder::new(format!("{header}\n{domain},a,bfs,solved,10,\n{domain},a,{row}\n"));
+        assert_eq!(folder.column("--table problems", "problem").len(), conflicts, "{domain} {row}");
+    }
+}

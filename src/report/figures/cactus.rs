@@ -22,7 +22,7 @@ pub(super) fn cactus(domain: &Domain, strategies: &[&Strategy], options: &Option
         caption: format!(
             "Each strategy's solved instances, in order of {}. Lower and further right is better.{}",
             metric.noun(),
-            clock_note(metric, options)
+            clock_note(metric, domain)
         ),
         plot: Plot {
             x: Axis::new("Instances solved", Spacing::Counting),

@@ -40,9 +40,9 @@ pub(super) fn all(
     figures.extend(metrics.into_iter().filter_map(|metric| {
         let rival =
             versus.map(|index| &domain.strategies[index]).or_else(|| rival(domain, comparison, metric))?;
-        scatter::scatter(domain, rival, metric, options)
+        scatter::scatter(domain, rival, metric)
     }));
-    figures.extend(scaling.into_iter().flat_map(|scaling| speedup::speedups(domain, scaling, options)));
+    figures.extend(scaling.into_iter().flat_map(|scaling| speedup::speedups(domain, scaling)));
     figures.extend(frontier::frontier(domain));
     figures.extend(sweep::over_instances(domain, &shown, metrics, options).into_iter().map(with_omission));
     figures.extend(sweep::over_options(domain, comparison, metrics, options));
@@ -106,6 +106,6 @@ fn metric_axis(metric: Metric) -> Axis {
 }
 
 /// Says, after a space, whether time includes set-up.
-fn clock_note(metric: Metric, options: &Options) -> String {
-    if metric == Metric::Time { format!(" {}", options.clock.statement()) } else { String::new() }
+fn clock_note(metric: Metric, domain: &Domain) -> String {
+    if metric == Metric::Time { format!(" {}", domain.clock.statement()) } else { String::new() }
 }

@@ -2,17 +2,12 @@
 
 use super::{Figure, clock_note, measure};
 use crate::record::Status;
+use crate::report::Metric;
 use crate::report::plot::{Axis, Guide, Plot, Series, Spacing, UNSOLVED};
 use crate::report::study::{Domain, Outcome, Strategy};
 use crate::report::words::{capitalised, count, slug, whole};
-use crate::report::{Metric, Options};
 
-pub(super) fn scatter(
-    domain: &Domain,
-    rival: &Strategy,
-    metric: Metric,
-    options: &Options,
-) -> Option<Figure> {
+pub(super) fn scatter(domain: &Domain, rival: &Strategy, metric: Metric) -> Option<Figure> {
     let baseline = domain.baseline();
     let (quantity, unit) = measure(metric);
     let coordinate = |outcome: &Outcome| match outcome.status()? {
@@ -33,7 +28,7 @@ pub(super) fn scatter(
         whole(points.iter().filter(|(x, y)| y < x).count() as f64),
         count(points.len(), "instance"),
         if unsolved.is_empty() { "" } else { " Hollow points on the dashed border were not solved." },
-        clock_note(metric, options)
+        clock_note(metric, domain)
     );
     let cloud = |points, hollow| Series { joined: false, hollow, ..Series::line("", rival.style, points) };
     let axis =

@@ -1,13 +1,13 @@
 //! Speed-up against threads, with the ideal line.
 
 use super::{Figure, clock_note};
+use crate::report::Metric;
 use crate::report::comparison::Ratio;
 use crate::report::plot::{Axis, Guide, Plot, Series, Spacing};
 use crate::report::study::Domain;
 use crate::report::tables::{MAX_ABREAST, Scaling, Step};
-use crate::report::{Metric, Options};
 
-pub(super) fn speedups(domain: &Domain, scaling: &Scaling, options: &Options) -> Vec<Figure> {
+pub(super) fn speedups(domain: &Domain, scaling: &Scaling) -> Vec<Figure> {
     let figure = |id: &str, over: &str, reference: &str, ratio: fn(&Step) -> Option<Ratio>| {
         let mut series = Vec::new();
         for family in &scaling.families {
@@ -35,7 +35,7 @@ pub(super) fn speedups(domain: &Domain, scaling: &Scaling, options: &Options) ->
             title: format!("Speed-up on {} over {over}", domain.name),
             caption: format!(
                 "Geometric means against {reference}, with 95% intervals.{}{cut}",
-                clock_note(Metric::Time, options)
+                clock_note(Metric::Time, domain)
             ),
             plot: Plot { x: Axis::new("Threads", Spacing::Counting), y, series, guide: Some(Guide::Ideal) },
         })

@@ -103,7 +103,7 @@ pub(super) fn over_instances(
                 "{} means over the instances that all strategies drawn at that point solved.{}{}",
                 capitalised(options.mean.name()),
                 if pooled { " Neighbouring values are pooled." } else { "" },
-                clock_note(metric, options)
+                clock_note(metric, domain)
             );
             figures.extend(figure(domain, key, metric, &positions, series.collect(), caption));
         }
@@ -161,7 +161,7 @@ pub(super) fn over_options(
                 "{} means over {}.{}",
                 capitalised(options.mean.name()),
                 comparison.scope(),
-                clock_note(metric, options)
+                clock_note(metric, domain)
             );
             figures.extend(figure(domain, key, metric, &positions, series.collect(), caption));
         }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::{HashMap, HashSet};
 
 use super::filter::FIXED_KEYS;
+use super::outcome::shared_clock;
 use super::{Domain, Instance, Outcome, Strategy, Study, strategy};
 use crate::Spec;
 use crate::input::suggest;
@@ -259,7 +260,8 @@ impl<'a> Index<'a> {
         }
         let mut outcomes = self.outcomes(&specs, &instances);
         let copies: usize = outcomes.iter_mut().flatten().map(drop_copies).sum();
-        outcomes.iter_mut().flatten().for_each(|outcome| outcome.measure(options.clock));
+        let clock = options.clock.unwrap_or_else(|| shared_clock(&outcomes));
+        outcomes.iter_mut().flatten().for_each(|outcome| outcome.measure(clock));
         if copies > 0 {
             notes.push(format!(
                 "On {name}, exact copies of other rows are left out: {}.",
@@ -277,7 +279,7 @@ impl<'a> Index<'a> {
             })
             .collect();
         let instances = instances.iter().map(|&number| std::mem::take(&mut self.instances[number])).collect();
-        Ok(Some(Domain { name, instances, strategies, baseline: 0 }))
+        Ok(Some(Domain { name, instances, strategies, clock, baseline: 0 }))
     }
 
     fn kept_specs(&self, options: &Options) -> Vec<usize> {

@@ -19,8 +19,12 @@ pub(in crate::report) struct Instance<'a> {
     pub(super) params: Option<&'a BTreeMap<String, String>>,
     /// The least `best_cost` of its rows.
     stated_cost: Option<f64>,
-    /// The least cost of a plan that wasn't marked wrong.
+    /// The least cost of a replayed plan that wasn't marked wrong.
     found_cost: Option<f64>,
+    /// The least cost that another program printed. Where that was checked, it is also stated.
+    claimed_cost: Option<f64>,
+    /// Whether the best cost known is said to be optimal.
+    is_settled: bool,
 }
 
 impl<'a> Instance<'a> {
@@ -33,12 +37,24 @@ impl<'a> Instance<'a> {
             self.params.get_or_insert(&record.params);
         }
         self.stated_cost = least(self.stated_cost, record.best_cost);
-        self.found_cost = least(self.found_cost, record.cost.filter(|_| record.status == Status::Solved));
+        self.is_settled |= record.best_cost.is_some();
+        let cost = record.cost.filter(|_| record.status == Status::Solved);
+        if record.is_external() {
+            self.claimed_cost = least(self.claimed_cost, cost);
+        } else {
+            self.found_cost = least(self.found_cost, cost);
+            self.is_settled |= cost.is_some() && record.optimal != Some(false);
+        }
     }
 
     /// The best cost known.
     pub(in crate::report) fn cost(&self) -> Option<f64> {
         least(self.stated_cost, self.found_cost)
+    }
+
+    /// The cost that an optimal answer must agree with. Until that is settled, other programs' word counts.
+    pub(in crate::report) fn cost_to_match(&self) -> Option<f64> {
+        least(self.cost(), self.claimed_cost.filter(|_| !self.is_settled))
     }
 
     /// Its set, its cost or a generator's parameter.

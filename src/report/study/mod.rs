@@ -15,6 +15,7 @@ pub(super) use instance::{COST, Instance, SET, costs_differ};
 pub(super) use outcome::Outcome;
 pub(super) use strategy::Strategy;
 
+use super::Clock;
 use super::words::value_order;
 use crate::record::Record;
 
@@ -28,6 +29,7 @@ pub(super) struct Domain<'a> {
     pub(super) name: &'a str,
     pub(super) instances: Vec<Instance<'a>>,
     pub(super) strategies: Vec<Strategy<'a>>,
+    pub(super) clock: Clock,
     /// An index into `strategies`.
     baseline: usize,
 }

@@ -88,6 +88,16 @@ impl<'a> Outcome<'a> {
     }
 }
 
+/// Set-up and search, unless that would be set against another strategy's whole process.
+pub(super) fn shared_clock(outcomes: &[Vec<Outcome>]) -> Clock {
+    let solved =
+        || outcomes.iter().flatten().filter(|outcome| outcome.status().is_some_and(Status::is_answer));
+    let runs = || solved().flat_map(|outcome| &outcome.runs);
+    let only_wall = runs().any(|run| run.search_seconds.is_none() && run.wall_seconds.is_some());
+    let only_search = runs().any(|run| run.search_seconds.is_some() && run.wall_seconds.is_none());
+    if only_wall && !only_search { Clock::WallOfNecessity } else { Clock::Total }
+}
+
 /// A program that doesn't time its own search is known only by its wall-clock time.
 fn reading(run: &Record, metric: Metric, clock: Clock) -> Option<f64> {
     let count = |count: Option<u64>| count.map(|count| count as f64);
@@ -97,7 +107,7 @@ fn reading(run: &Record, metric: Metric, clock: Clock) -> Option<f64> {
             run.search_seconds.map(|search| search + run.setup_seconds.unwrap_or(0.0)).or(run.wall_seconds)
         }
         (Metric::Time, Clock::Search) | (Metric::Search, _) => search,
-        (Metric::Time, Clock::Wall) => run.wall_seconds,
+        (Metric::Time, Clock::Wall | Clock::WallOfNecessity) => run.wall_seconds,
         (Metric::Time, Clock::Cpu) | (Metric::Cpu, _) => run.cpu_seconds,
         (Metric::Setup, _) => run.setup_seconds,
         (Metric::Expanded, _) => count(run.expanded),

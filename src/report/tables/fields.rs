@@ -78,11 +78,11 @@ pub(super) fn chosen(domain: &Domain, options: &Options, usual: &[Field]) -> Vec
 }
 
 /// Drops the usual columns that are empty, unless a program will read the table, and says what time means.
-pub(super) fn finish(table: &mut Table, options: &Options, exact: bool) {
+pub(super) fn finish(table: &mut Table, domain: &Domain, options: &Options, exact: bool) {
     if options.columns.is_empty() && !exact {
         table.drop_unknown_columns();
     }
     if table.has_column("time") || (table.has_column("ratio") && options.metric == Metric::Time) {
-        table.notes.push(options.clock.statement().to_owned());
+        table.notes.push(domain.clock.statement().to_owned());
     }
 }

@@ -70,7 +70,7 @@ pub(in crate::report) fn instances(
 
     table.notes.push("Medians over the repeats.".to_owned());
 
-    fields::finish(&mut table, options, exact);
+    fields::finish(&mut table, domain, options, exact);
     table
 }
 
@@ -119,6 +119,6 @@ pub(in crate::report) fn matrix(domain: &Domain, options: &Options, exact: bool,
     }
     table.omitted = domain.instances.len() - table.rows.len();
     table.notes.push("Medians over the repeats.".to_owned());
-    table.notes.extend((metric == Metric::Time).then(|| options.clock.statement().to_owned()));
+    table.notes.extend((metric == Metric::Time).then(|| domain.clock.statement().to_owned()));
     table
 }

@@ -33,7 +33,7 @@ pub(in crate::report) fn pairwise(
          that neither solved, or that one of them didn't attempt, are not counted.",
         metric.noun()
     ));
-    table.notes.extend((metric == Metric::Time).then(|| options.clock.statement().to_owned()));
+    table.notes.extend((metric == Metric::Time).then(|| domain.clock.statement().to_owned()));
     table
 }
 

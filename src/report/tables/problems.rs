@@ -123,7 +123,7 @@ fn fault_of(run: &Record, instance: &Instance) -> Option<Fault> {
     match run.status {
         Status::Wrong => Some(Fault::Wrong),
         Status::Crashed => Some(Fault::Crashed),
-        _ => instance.cost().is_some_and(conflicts).then_some(Fault::Conflicting),
+        _ => instance.cost_to_match().is_some_and(conflicts).then_some(Fault::Conflicting),
     }
 }
 
@@ -139,7 +139,7 @@ impl Problem<'_> {
         let claim = run.cost.map_or(run.status.to_string(), |cost| format!("cost {}", trimmed(cost, 8)));
         let other = self
             .instance
-            .cost()
+            .cost_to_match()
             .filter(|&best| run.cost.is_none_or(|cost| costs_differ(cost, best)))
             .or(run.best_cost);
         format!("{claim}, but the records also give cost {}", trimmed(other.unwrap_or_default(), 8))

@@ -115,7 +115,7 @@ impl<'a> Scaling<'a> {
                 "{} mean times over the common instances, which every strategy in the ratios solved.",
                 capitalised(options.mean.name())
             ),
-            options.clock.statement().to_owned(),
+            domain.clock.statement().to_owned(),
         ];
         table
     }

@@ -73,7 +73,7 @@ pub(in crate::report) fn summary(
         _ => format!("{} means over {}.", capitalised(options.mean.name()), comparison.scope()),
     });
     table.notes.extend(comparison.left_out_note());
-    fields::finish(&mut table, options, exact);
+    fields::finish(&mut table, domain, options, exact);
 
     table.notes.extend(planless_note(domain));
     if (2..FEW_INSTANCES).contains(&comparison.common.len()) {
@@ -138,7 +138,7 @@ pub(in crate::report) fn grouped(
         "{} means over each group's common instances: those solved by every strategy that solved any.",
         capitalised(options.mean.name())
     ));
-    fields::finish(&mut table, options, exact);
+    fields::finish(&mut table, domain, options, exact);
     table
 }
 
