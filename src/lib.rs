@@ -6,11 +6,12 @@
 //! use statelab::problem::{Guarantee, from_fn};
 //! use statelab::search::{AStar, Bfs, Search};
 //!
-//! // Get from 1 to 100 by adding one or doubling.
-//! let sums = from_fn(1_u64, |n| [(n + 1, 1), (2 * n, 1)], |n| n == 100).with_unit_costs();
-//! let blind = Search::new(&sums).run(&Bfs::new());
-//! let doublings = |n: u64| (100 / n).checked_ilog2().map_or(100, u64::from);
-//! let informed = Search::new(&sums).heuristic(Guarantee::Admissible, doublings).run(&AStar::new());
+//! // Get from 100 to 1 by taking one away, or by halving an even number.
+//! let moves = |n: u64| [(n - 1, 1), (n / 2, 1)].into_iter().take(2 - n as usize % 2);
+//! let countdown = from_fn(100, moves, |n| n == 1).with_unit_costs();
+//! let blind = Search::new(&countdown).run(&Bfs::new());
+//! let halvings = |n: u64| n.ilog2().into();
+//! let informed = Search::new(&countdown).heuristic(Guarantee::Admissible, halvings).run(&AStar::new());
 //!
 //! assert_eq!([blind.plan().unwrap().cost, informed.plan().unwrap().cost], [8, 8]);
 //! assert!(informed.counters.expanded < blind.counters.expanded);
