@@ -12,9 +12,9 @@ FACTS = ["status", "cost", "expanded", "generated", "stored", "plan"]
 CASES = [
     ("cubes", "--cost 17", ["par-bfs:store=dashmap", "par-bfs:store=dense"]),
     ("cubes", "--cost 24", ["par-bibfs:store=dashmap", "par-bibfs:store=dense"]),
-    ("ghosts", "--size 10 --placement pass", ["par-bfs:store=dashmap", "par-bibfs:store=dense"]),
+    ("ghosts", "--size 10 --placement pass", ["par-bfs:store=dashmap", "par-bfs:store=dense"]),
     ("ghosts", "--family scatter --size 20 --placement far", ["bit-bfs:prune=none"]),
-    ("tiles", "--size 4x4 --family scramble --cost 40", ["idastar:h=manhattan"]),
+    ("tiles", "--size 4x4 --family walk --cost 38", ["idastar:h=manhattan"]),
 ]
 
 

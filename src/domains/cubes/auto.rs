@@ -176,6 +176,16 @@ mod tests {
     }
 
     #[test]
+    fn a_cheap_case_with_a_tight_bound_leaves_the_ball_whole_for_the_next() {
+        let puzzles = [0, 9].map(puzzle);
+        let radius_after = |limits| {
+            let (batch, budget) = (Batch::new(&puzzles), Budget::new(limits));
+            batch.shared_ball(0, &budget).unwrap().radius
+        };
+        assert_eq!(radius_after(Limits::default().max_cost(1)), radius_after(Limits::default()));
+    }
+
+    #[test]
     fn it_obeys_limits() {
         let mut pattern = [Some(Colour::Blue); 9];
         pattern[8] = None;

@@ -56,7 +56,7 @@ type Layer = [Buffer<Packed>; 9];
 
 impl Ball {
     /// Grows a ball for as long as that is cheaper than searching backward from the `patterns` outside it.
-    /// A limit on time, nodes or cost only makes it smaller.
+    /// A limit on time or nodes only makes it smaller. A bound on cost doesn't: each case may have its own.
     pub(super) fn grow(start: Packed, mut patterns: Vec<Packed>, budget: &Budget) -> Result<Self, Stop> {
         let memory = budget.memory();
         let mut ball = Self {
@@ -81,9 +81,8 @@ impl Ball {
             patterns.retain(|&pattern| ball.nearest(pattern).is_none());
             let is_worthwhile =
                 !patterns.is_empty() && width < WIDTH_FOR_ONE_GOAL + WIDTH_PER_GOAL * patterns.len();
-            let is_allowed = ball.radius < budget.max_cost()
-                && ball.counters.expanded + width as u64 <= budget.node_limit()
-                && budget.check_time().is_ok();
+            let is_allowed =
+                ball.counters.expanded + width as u64 <= budget.node_limit() && budget.check_time().is_ok();
             if width == 0 || !is_worthwhile || !is_allowed {
                 return Ok(ball);
             }

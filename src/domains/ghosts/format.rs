@@ -44,7 +44,9 @@ fn read_maze<'s>(
         .take(height)
         .collect();
     if rows.len() < height {
-        return Err(truncated(header, rows.len(), height));
+        let error = truncated(header, rows.len(), height);
+        let is_swapped = rows.len() == width && rows.iter().all(|row| row.text().len() == height);
+        return Err(if is_swapped { error.help("give the width before the height") } else { error });
     }
 
     let margin = &header.text()[..header.text().len() - header.text().trim_ascii_start().len()];
@@ -225,6 +227,12 @@ mod tests {
         ] {
             assert_eq!(rewritten(text), CLEAN, "{text:?}");
         }
+    }
+
+    #[test]
+    fn a_swapped_header_is_recognised() {
+        let error = read_text(&Ghosts, "3 5 1\n#####\n#a A#\n#####\n").unwrap_err();
+        assert!(error.contains("give the width before the height"), "{error}");
     }
 
     #[test]

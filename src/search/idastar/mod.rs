@@ -111,21 +111,19 @@ impl Deepening<'_, '_> {
                 return Err(Stop::OverBound);
             }
             let allowed = self.run.node_limit.saturating_sub(self.run.counters.expanded);
-            // The first look can't wait for an iteration's end, which free moves may put off for ever.
-            let awaits_look = survey.is_some() && surveyed == 0;
-            let fuel = if awaits_look { allowed.min(EXPANSIONS_BEFORE_DOUBT - earlier) } else { allowed };
+            // A look can't wait for an iteration's end, which is exponentially far off in a space with cycles.
+            let next_look = EXPANSIONS_BEFORE_DOUBT.max(16 * surveyed);
+            let fuel =
+                if survey.is_some() { allowed.min(next_look.saturating_sub(earlier)) } else { allowed };
             let mut tally = Tally::default();
             let found =
                 Iteration::new(walker, bound, budget, fuel).run(&self.crew, previous_size, &mut tally);
             let is_interrupted = fuel < allowed && matches!(found, Err(Stop::NodeLimit));
-            let most = (earlier + tally.expanded).max(EXPANSIONS_BEFORE_DOUBT) / 4;
-            let is_due =
-                matches!(found, Ok(None)) && (1..MOST_SURVEYED).contains(&surveyed) && most >= 4 * surveyed;
             let mut seen = None;
-            if let Some(look) = survey.filter(|_| is_interrupted || is_due) {
-                surveyed = most.min(MOST_SURVEYED);
+            if let Some(look) = survey.filter(|_| is_interrupted) {
+                surveyed = (next_look / 4).min(MOST_SURVEYED);
                 seen = Some(self.run.setup(|| look(surveyed)));
-                survey = survey.filter(|_| seen == Some(Survey::Unfinished));
+                survey = survey.filter(|_| seen == Some(Survey::Unfinished) && surveyed < MOST_SURVEYED);
             }
             let is_trapped = seen == Some(Survey::Trapped);
             if is_interrupted && !is_trapped {

@@ -80,7 +80,7 @@ impl<'a, W: Walker> Iteration<'a, W> {
             match event? {
                 Event::Exhausted => break None,
                 Event::Goal => break Some(descent.take_next()),
-                Event::OutOfFuel => ration = self.draw_ration()?,
+                Event::OutOfFuel => ration = self.draw_ration(&descent.tally)?,
                 Event::Cutoff => {
                     subtrees.push(Subtree {
                         path: descent.take_next(),
@@ -152,16 +152,19 @@ impl<'a, W: Walker> Iteration<'a, W> {
     ) -> Result<bool, Stop> {
         loop {
             match descent.advance(ration, usize::MAX)? {
-                Event::OutOfFuel if is_needed() => *ration = self.draw_ration()?,
+                Event::OutOfFuel if is_needed() => *ration = self.draw_ration(&descent.tally)?,
                 event => return Ok(event == Event::Goal),
             }
         }
     }
 
-    fn draw_ration(&self) -> Result<u64, Stop> {
+    /// A ration is smaller where states have many successors, and one expansion until `done` shows how many.
+    fn draw_ration(&self, done: &Tally) -> Result<u64, Stop> {
         self.budget.check_time()?;
+        let branching = done.generated.checked_div(done.expanded).unwrap_or(u64::MAX);
+        let ration = (16 * RATION / branching.max(16)).max(1);
         let left =
-            self.fuel.fetch_update(Relaxed, Relaxed, |left| (left > 0).then(|| left.saturating_sub(RATION)));
-        left.map(|left| left.min(RATION)).map_err(|_| Stop::NodeLimit)
+            self.fuel.fetch_update(Relaxed, Relaxed, |left| (left > 0).then(|| left.saturating_sub(ration)));
+        left.map(|left| left.min(ration)).map_err(|_| Stop::NodeLimit)
     }
 }

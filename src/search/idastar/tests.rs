@@ -149,3 +149,16 @@ fn limits_end_an_endless_search_and_keep_its_counters() {
         assert!(report.counters.expanded > 1000);
     }
 }
+
+#[test]
+fn the_clock_is_read_after_each_expansion_of_a_very_wide_state() {
+    let slow = |n: u64| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        (1..=20_000).map(move |child| (n * 20_000 + child, 1))
+    };
+    let problem = from_fn(0, slow, |_| false);
+    let limits = Limits::default().time(std::time::Duration::from_millis(50));
+    let report = Search::new(&problem).limits(limits).run(&IdaStar::new());
+    assert_eq!(report.outcome, Outcome::Stopped(Stop::TimeLimit));
+    assert!(report.counters.expanded <= 3, "{:?}", report.counters);
+}
