@@ -12,7 +12,7 @@ use allocator_api2::alloc::{AllocError, Allocator, Global};
 use allocator_api2::collections::TryReserveError;
 
 use super::Stop;
-use crate::system::{advise_huge_pages, map_at_once};
+use crate::system::{HUGE_PAGE, advise_huge_pages, map_at_once};
 
 /// A vector that counts against the memory limit. Grow it with `try_reserve` or [`TryPush`].
 pub(crate) type Buffer<T> = allocator_api2::vec::Vec<T, Memory>;
@@ -79,40 +79,55 @@ impl Memory {
         Ok(unsafe { Buffer::from_raw_parts_in(block.cast().as_ptr(), len, len, self.clone()) })
     }
 
-    fn metered(&self, bytes: usize, allocate: impl FnOnce() -> Block) -> Block {
+    /// Charges `bytes` for a block that is to have this layout.
+    fn metered(&self, bytes: usize, layout: Layout, allocate: impl FnOnce(Layout) -> Block) -> Block {
         self.charge(bytes).map_err(|_| AllocError)?;
-        allocate()
-            .inspect(|block| advise_huge_pages(block.cast().as_ptr(), block.len()))
-            .inspect_err(|_| self.release(bytes))
+        let block = allocate(padded(layout)).inspect_err(|_| self.release(bytes))?;
+        advise_huge_pages(block.cast().as_ptr(), block.len());
+        Ok(NonNull::slice_from_raw_parts(block.cast(), layout.size()))
     }
 }
 
 type Block = Result<NonNull<[u8]>, AllocError>;
 
-// SAFETY: every block comes from `Global` and goes back to it; this only keeps count.
+/// Rounds a large block up so that, with the allocator's header, it is whole huge pages. Linux then aligns
+/// it to them, and keeps them whole when it grows. Otherwise each move breaks them up.
+fn padded(layout: Layout) -> Layout {
+    const HEADER: usize = 64;
+    let size = (layout.size() + HEADER).next_multiple_of(HUGE_PAGE) - HEADER;
+    Layout::from_size_align(size, layout.align())
+        .ok()
+        .filter(|_| layout.size() >= 2 * HUGE_PAGE)
+        .unwrap_or(layout)
+}
+
+// SAFETY: every block comes from `Global` and goes back to it, under a layout that is `padded` alike each time.
 unsafe impl Allocator for Memory {
     fn allocate(&self, layout: Layout) -> Block {
-        self.metered(layout.size(), || Global.allocate(layout))
+        self.metered(layout.size(), layout, |layout| Global.allocate(layout))
     }
 
     fn allocate_zeroed(&self, layout: Layout) -> Block {
-        self.metered(layout.size(), || Global.allocate_zeroed(layout))
+        self.metered(layout.size(), layout, |layout| Global.allocate_zeroed(layout))
     }
 
     unsafe fn grow(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Block {
-        // SAFETY: the caller's promises about the block are the ones that `Global` asks for.
-        self.metered(new.size() - old.size(), || unsafe { Global.grow(block, old, new) })
+        // SAFETY: the caller's promises about the block are the ones that `Global` asks for, and padding
+        // keeps sizes in order.
+        self.metered(new.size() - old.size(), new, |new| unsafe { Global.grow(block, padded(old), new) })
     }
 
     unsafe fn shrink(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Block {
         // SAFETY: as in `grow`.
-        unsafe { Global.shrink(block, old, new) }.inspect(|_| self.release(old.size() - new.size()))
+        let block = self.metered(0, new, |new| unsafe { Global.shrink(block, padded(old), new) })?;
+        self.release(old.size() - new.size());
+        Ok(block)
     }
 
     unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
         self.release(layout.size());
         // SAFETY: as in `grow`.
-        unsafe { Global.deallocate(block, layout) }
+        unsafe { Global.deallocate(block, padded(layout)) }
     }
 }
 
@@ -142,6 +157,19 @@ impl From<TryReserveError> for Stop {
 #[cfg(test)]
 mod tests {
     use super::{Memory, Stop, TryPush};
+
+    #[test]
+    fn a_large_table_keeps_its_contents_and_its_account_as_it_grows_and_shrinks() {
+        let memory = Memory::new(Some(20 << 20));
+        let mut table = memory.zeroed::<u8>(3 << 20).unwrap();
+        table[77] = 7;
+        for len in [5 << 20, (5 << 20) + 1, 20 << 20] {
+            table.try_reserve_exact(len - table.len()).unwrap();
+            assert_eq!((table[77], table.capacity()), (7, len));
+        }
+        table.shrink_to_fit();
+        assert!(memory.zeroed::<u8>(17 << 20).is_ok() && memory.zeroed::<u8>((17 << 20) + 1).is_err());
+    }
 
     #[test]
     fn freed_tables_make_room_again() {

@@ -124,7 +124,7 @@ pub(crate) fn map_at_once(block: *mut u8, bytes: usize) {
     }
 }
 
-const HUGE_PAGE: usize = 2 << 20;
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 enum Advice {
     HugePages,
