@@ -6,11 +6,12 @@
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use statelab::Catalog;
+use statelab::domains::read_instances;
 use statelab::domains::tiles::{Board, Puzzle, Tiles};
-use statelab::domains::{Domain, Model, ModelVisitor, read_instances};
 use statelab::input::Source;
-use statelab::problem::{Cost, Direction, Guarantee, Heuristic};
-use statelab::search::{AStar, Budget, Guide, Search, Stop};
+use statelab::problem::Cost;
+use statelab::search::Limits;
 
 /// The first four of `builtin:fifteen` that take from 200,000 to 700,000 expansions.
 const PUZZLES: &str = "\
@@ -18,31 +19,6 @@ const PUZZLES: &str = "\
 3 12 0 7 2 9 13 15 5 14 6 8 10 4 11 1
 2 11 4 13 7 9 15 3 1 14 6 0 12 8 10 5
 12 13 4 8 11 9 0 3 5 10 7 14 15 2 1 6";
-
-struct Manhattan;
-
-impl<M: Model> Guide<M> for Manhattan {
-    fn guarantee(&self) -> Guarantee {
-        Guarantee::Consistent
-    }
-
-    fn build(
-        &self,
-        model: &M,
-        direction: Direction,
-        budget: &Budget,
-    ) -> Result<impl Heuristic<M::Key>, Stop> {
-        model.heuristic("manhattan", direction, budget)
-    }
-}
-
-impl ModelVisitor<Board> for Manhattan {
-    type Output = Option<Cost>;
-
-    fn visit<M: Model<State = Board>>(self, model: &M) -> Result<Option<Cost>, Stop> {
-        Ok(Search::new(model).guide(self).run(&AStar::new()).plan().map(|plan| plan.cost))
-    }
-}
 
 fn peer(puzzle: &Puzzle) -> Option<Cost> {
     const ONES: u64 = u64::MAX / 15;
@@ -73,8 +49,10 @@ fn astar(criterion: &mut Criterion) {
     let named = std::env::var_os("STATELAB_PUZZLES").map(|path| Source::open(path).unwrap());
     let puzzles = read_instances(&Tiles, &named.unwrap_or_else(|| Source::new("puzzles", PUZZLES))).unwrap();
     assert!(puzzles.iter().all(|puzzle| (puzzle.start().width(), puzzle.start().height()) == (4, 4)));
+    let catalog = Catalog::new();
+    let search = |puzzle| catalog.search::<Tiles>(puzzle, "astar:h=manhattan", Limits::default()).unwrap();
     let ours =
-        || puzzles.iter().map(|puzzle| Tiles.with_model(puzzle, Manhattan).unwrap()).collect::<Vec<_>>();
+        || puzzles.iter().map(|puzzle| search(puzzle).plan().map(|plan| plan.cost)).collect::<Vec<_>>();
     let theirs = || puzzles.iter().map(peer).collect::<Vec<_>>();
     assert_eq!(ours(), theirs());
 

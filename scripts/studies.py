@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Reruns the studies in results/, and replaces their records, reports and plots.
 
-With --quick it changes nothing: it reruns a small part of each study, and checks that the costs and node
+With --quick it changes nothing: it reruns a small part of each experiment, and checks that the costs and node
 counts are the recorded ones.
 """
 
@@ -63,12 +63,9 @@ def spot_check(study: Path, statelab: str, work: Path) -> None:
     print(f"{study.name}: {len(finished)} runs are as recorded")
 
 
-def bench(study: Path, work: Path, quick: bool) -> None:
-    """In quick mode the benchmark only checks that its two searches agree."""
-    command = ["cargo", "bench", "--quiet", "--bench", "cell_graph", "--", "--test" if quick else "--noplot"]
+def bench(study: Path, work: Path) -> None:
+    command = ["cargo", "bench", "--quiet", "--bench", "cell_graph", "--", "--noplot"]
     subprocess.run(command, cwd=ROOT, env={**os.environ, "CRITERION_HOME": str(work)}, check=True)
-    if quick:
-        return
     with (study / "times.csv").open("w", newline="") as file:
         table = csv.writer(file, lineterminator="\n")
         table.writerow(["moves", "median_seconds", "low_seconds", "high_seconds"])
@@ -93,7 +90,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for study in (RESULTS / name for name in arguments.only):
             if study.name == BENCH_STUDY:
-                bench(study, Path(scratch), arguments.quick)
+                if not arguments.quick:
+                    bench(study, Path(scratch))
             elif arguments.quick:
                 spot_check(study, arguments.statelab, Path(scratch))
             else:

@@ -117,6 +117,10 @@ impl Generator<Staircases> for Carpenter {
     fn vary(&self, top: &u8, _: &Recipe<'_, u8>, _: &mut Random) -> Option<u8> {
         top.checked_add(1)
     }
+
+    fn exports(&self, stem: &str, tops: &[u8], costs: &[f64]) -> Vec<(String, String)> {
+        vec![(format!("{stem}.txt"), format!("{tops:?} {costs:?}"))]
+    }
 }
 
 fn catalog() -> Catalog {
@@ -149,6 +153,20 @@ fn a_registered_domain_gets_every_strategy() {
     assert!(Catalog::new().search::<Staircases>(&9, "bfs", Limits::default()).is_err());
     #[cfg(feature = "cli")]
     let _: fn(Catalog) -> std::process::ExitCode = Catalog::main;
+}
+
+#[test]
+fn a_visitor_gets_the_model() {
+    struct Start;
+
+    impl ModelVisitor<u8> for Start {
+        type Output = u8;
+
+        fn visit<M: Model<State = u8>>(self, model: &M) -> Result<u8, Stop> {
+            Ok(model.unpack(model.start()))
+        }
+    }
+    assert_eq!(Staircases.with_model(&9, Start), Ok(0));
 }
 
 #[test]

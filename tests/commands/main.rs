@@ -4,6 +4,7 @@
 
 #[path = "../common/desk.rs"]
 mod desk;
+mod formats;
 mod inputs;
 #[cfg(unix)]
 mod manual;
