@@ -4,11 +4,13 @@
 //! gives up on one after a number of expansions, never after a time: its answers and counts are the same
 //! on every machine.
 
+use super::beeline::try_beeline;
 use super::graph::Graph;
 use super::kernel::{BitBfs, MAX_KERNEL_CELLS, MAX_KERNEL_GHOSTS};
 use super::{Ghosts, Maze, Placement, crowd};
 use crate::Offer;
 use crate::domains::{Choice, Kernel, search_instance};
+use crate::problem::Direction;
 use crate::search::{AStar, BiBfs, Found, Run, Stop, Store};
 
 pub(crate) fn kernels() -> Vec<Kernel<Ghosts>> {
@@ -54,27 +56,30 @@ pub(super) fn solve(maze: &Maze, threads: usize, run: &mut Run<'_>) -> Found<Pla
         search_instance(&Ghosts, maze, &AStar::new(), &Choice::consistent(heuristic), run)
     };
 
-    // Where a heuristic is right, A* walks almost straight to the goal: a few expansions a cell.
-    if graph.ghosts() <= MAX_KERNEL_GHOSTS && graph.cells() <= MAX_KERNEL_CELLS {
-        // Routes that are short for their maze leave room to dodge, so distances deserve a longer try.
-        let farthest = run.setup(|| graph.farthest_distance());
-        let roominess = (2 * cells / (u64::from(farthest) + 1)).clamp(1, 10);
-        if let Some(found) = run.stage(roominess * cells, |run| astar("distance", run)) {
+    if graph.ghosts() <= MAX_KERNEL_GHOSTS {
+        let distances = run.setup(|| graph.distances_to(Direction::Forward));
+        let farthest = graph.farthest(&distances);
+        if let Some(plan) = try_beeline(&graph, &distances, farthest, run)? {
+            return Ok(Some(plan));
+        }
+        // Where a heuristic is right, A* takes a few expansions a cell. Routes that are short for their maze
+        // leave room to dodge, so there distances deserve a longer try.
+        let fits_kernel = graph.cells() <= MAX_KERNEL_CELLS;
+        let effort = if fits_kernel { (3 * cells / (u64::from(farthest) + 1)).clamp(2, 12) - 1 } else { 2 };
+        if let Some(found) = run.stage(effort * cells, |run| astar("distance", run)) {
             return found;
         }
-        if graph.ghosts() == MAX_KERNEL_GHOSTS
-            && let Some(found) = run.stage(cells * (2 + cells / 64), |run| astar("pairs", run))
-        {
-            return found;
+        if fits_kernel {
+            if graph.ghosts() == MAX_KERNEL_GHOSTS
+                && let Some(found) = run.stage(cells * (2 + cells / 64), |run| astar("pairs", run))
+            {
+                return found;
+            }
+            match BitBfs::new(threads, true).solve(&graph, run) {
+                Err(Stop::MemoryLimit) => run.forget_layers(),
+                found => return found,
+            }
         }
-        match BitBfs::new(threads, true).solve(&graph, run) {
-            Err(Stop::MemoryLimit) => run.forget_layers(),
-            found => return found,
-        }
-    } else if graph.ghosts() <= MAX_KERNEL_GHOSTS
-        && let Some(found) = run.stage(2 * cells, |run| astar("distance", run))
-    {
-        return found;
     }
 
     let Some(ranks) = cells.checked_pow(graph.ghosts() as u32).filter(|&ranks| ranks <= MAX_DENSE_RANKS)

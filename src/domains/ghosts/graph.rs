@@ -142,10 +142,14 @@ impl Graph {
         distances
     }
 
-    /// The most steps that one ghost needs alone, or [`FAR`].
-    pub(super) fn farthest_distance(&self) -> u32 {
-        let distance = |(&start, &goal): (&Cell, &Cell)| self.distances(goal)[start as usize];
-        self.starts.iter().zip(&self.goals).map(distance).fold(0, u32::max)
+    /// For each ghost, the [`distances`](Self::distances) from its target in `direction`.
+    pub(super) fn distances_to(&self, direction: Direction) -> Vec<Vec<u32>> {
+        self.targets(direction).iter().map(|&target| self.distances(target)).collect()
+    }
+
+    /// The most steps that one ghost needs alone, or [`FAR`], given the distances to the goals.
+    pub(super) fn farthest(&self, to_goals: &[Vec<u32>]) -> u32 {
+        to_goals.iter().zip(&self.starts).map(|(to_goal, &start)| to_goal[start as usize]).fold(0, u32::max)
     }
 
     /// Refuses a maze in which listing one state's joint moves could take longer than any limit.

@@ -45,7 +45,7 @@ impl Estimate {
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let targets = graph.targets(direction);
-        let true_distances = || targets.iter().map(|&target| graph.distances(target)).collect();
+        let true_distances = || graph.distances_to(direction);
         let manhattan = |&target: &Cell| {
             (0..graph.cells() as Cell).map(|cell| graph.point(cell).manhattan(graph.point(target))).collect()
         };

@@ -4,6 +4,7 @@
 //! cell or swap cells. The cost is the number of steps.
 
 mod auto;
+mod beeline;
 mod contest;
 mod crowd;
 mod drawing;

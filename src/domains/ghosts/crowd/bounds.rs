@@ -5,6 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use crate::domains::ghosts::graph::{Cell, FAR, Graph};
 use crate::domains::ghosts::kernel::{BitBfs, Layout};
 use crate::domains::ghosts::pairs::PairTable;
+use crate::problem::Direction;
 use crate::search::{KeyHasher, Run, Stop};
 
 /// On a larger floor a two-ghost table takes longer to fill than it usually saves.
@@ -24,7 +25,7 @@ pub(super) struct Bounds<'a> {
 
 impl<'a> Bounds<'a> {
     pub(super) fn new(graph: &'a Graph) -> Self {
-        let distances = graph.goals.iter().map(|&goal| graph.distances(goal)).collect();
+        let distances = graph.distances_to(Direction::Forward);
         Self {
             graph,
             layout: Layout::new(graph, 2),

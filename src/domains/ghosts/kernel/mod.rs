@@ -53,9 +53,8 @@ impl BitBfs {
         if !self.prune {
             return meet(engine, max_cost, None, run);
         }
-        let distances = [&graph.goals, &graph.starts]
-            .map(|targets| targets.iter().map(|&target| graph.distances(target)).collect::<Vec<_>>());
-        let farthest = match graph.farthest_distance() {
+        let distances = [Direction::Forward, Direction::Backward].map(|way| graph.distances_to(way));
+        let farthest = match graph.farthest(&distances[0]) {
             FAR => return Ok(None),
             farthest => Cost::from(farthest),
         };
