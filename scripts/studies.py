@@ -20,13 +20,18 @@ ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "results"
 BENCH_STUDY = "cell-graph"
 QUICK_NODES = "300k"
-# How each study's report differs from the default.
+# Each study's reports, with their options.
 REPORTS = {
-    "ghosts-families": "--group-by family,placement --group-by size,agents --table summary,groups,pairwise",
-    "cubes-depth": "--where set=depths --table summary,groups",
-    "threads-and-stores": "--baseline bfs:store=hash",
-    "published": "--mean arithmetic --metric expanded --time cpu --table summary"
-    " --columns solved,expanded,below-optimal,generated,time,memory",
+    "ghosts-families": {"report": "--group-by family,placement --group-by size,agents --table summary,groups,pairwise"},
+    "cubes-depth": {
+        "report": "--where set=depths --table summary,groups",
+        "splits": "--where set=splits --table summary --baseline bibfs:backward-depth=9 --metric expanded",
+    },
+    "threads-and-stores": {"report": "--baseline bfs --table summary,groups,scaling"},
+    "published": {
+        "report": "--mean arithmetic --metric expanded --time cpu --table summary"
+        " --columns solved,expanded,below-optimal,generated,time,memory"
+    },
 }
 FACTS = ["status", "cost", "expanded", "generated", "stored", "expanded_below_optimal"]
 
@@ -41,11 +46,14 @@ def rerun(study: Path, statelab: str, work: Path, jobs: int) -> None:
     folder = work / study.name
     subprocess.run([statelab, "run", study / "experiment.toml", "--out", folder, "--jobs", str(jobs)], check=True)
     shutil.rmtree(study / "plots", ignore_errors=True)
-    shutil.copy(folder / "runs.csv", study)
-    options = REPORTS[study.name].split()
-    subprocess.run([statelab, "report", study, *options, "--out", study / "report.md", "--plots", study / "plots"], check=True)
-    for tikz in (study / "plots").glob("*.tex"):
-        tikz.unlink()
+    for name in ("runs.csv", "planned.csv"):
+        shutil.copy(folder / name, study)
+    for name, options in REPORTS[study.name].items():
+        plots = study / "plots" / ("" if name == "report" else name)
+        command = [statelab, "report", study, *options.split(), "--out", study / f"{name}.md", "--plots", plots]
+        subprocess.run(command, check=True)
+        for tikz in plots.glob("*.tex"):
+            tikz.unlink()
 
 
 def spot_check(study: Path, statelab: str, work: Path) -> None:

@@ -15,6 +15,15 @@ fn filters_choose_instances_and_columns() {
 }
 
 #[test]
+fn a_filter_drops_the_strategies_that_were_planned_only_for_what_it_leaves_out() {
+    let folder =
+        Folder::new("domain,set,instance,strategy,status\nd,one,a,bfs,solved\nd,two,b,astar,solved\n");
+    folder.write("planned.csv", "domain,set,instance,strategy,repeats\nd,one,a,bfs,1\nd,two,b,astar,1\n");
+    assert_eq!(folder.column("", "strategy").len(), 2);
+    assert_eq!(folder.column("--where set=one", "strategy"), ["bfs"]);
+}
+
+#[test]
 fn a_short_spec_must_mean_one_strategy() {
     let specs = ["bfs:store=hash", "bfs:store=dense", "astar:h=one", "astar:h=two", "external:name=mine"];
     let rows = specs.map(|spec| format!("a,{spec},solved,1\n"));

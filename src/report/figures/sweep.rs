@@ -74,6 +74,8 @@ pub(super) fn over_instances(
     if keys.is_empty() || options.group_by.iter().flatten().any(|key| key == SET) {
         keys.push(SET);
     }
+    // A generator's swept `cost` is the optimal cost.
+    keys.retain(|&key| key != COST);
     keys.push(COST);
     let mut figures = Vec::new();
     for key in keys {

@@ -258,7 +258,15 @@ impl<'a> Index<'a> {
                 whole(MAX_PAIRS as f64),
             ));
         }
-        let mut outcomes = self.outcomes(&specs, &instances);
+        // A strategy that was meant only for instances that a filter left out has no place in the report.
+        let takes_part = |(_, outcomes): &(usize, Vec<Outcome>)| {
+            outcomes.iter().any(|outcome| outcome.planned > 0 || !outcome.runs.is_empty())
+        };
+        let (specs, mut outcomes): (Vec<usize>, Vec<_>) =
+            specs.iter().copied().zip(self.outcomes(&specs, &instances)).filter(takes_part).unzip();
+        if specs.is_empty() {
+            return Ok(None);
+        }
         let copies: usize = outcomes.iter_mut().flatten().map(drop_copies).sum();
         let clock = options.clock.unwrap_or_else(|| shared_clock(&outcomes));
         outcomes.iter_mut().flatten().for_each(|outcome| outcome.measure(clock));
