@@ -9,6 +9,7 @@ import argparse
 import csv
 import itertools
 import json
+import math
 import resource
 import subprocess
 import sys
@@ -137,18 +138,20 @@ class Checker:
             if width * height > 12:
                 continue
             for size in dict.fromkeys([f"{width}x{height}", f"{height}x{width}"]):
-                self.count_layers(["tiles", "--size", size], width * height, counts)
+                self.count_layers(["tiles", "--size", size], width * height, counts, math.factorial(width * height) // 2)
         for size, rows in itertools.groupby(read_table(self.data / "pancake/layers.csv"), lambda row: row["n"]):
-            self.count_layers(["pancake", "--size", size], int(size), [row["states"] for row in rows])
+            self.count_layers(["pancake", "--size", size], int(size), [row["states"] for row in rows], math.factorial(int(size)))
 
-    def count_layers(self, arguments: list[str], items: int, counts: list[str]) -> None:
-        states = sum(map(int, counts))
+    def count_layers(self, arguments: list[str], items: int, counts: list[str], states: int) -> None:
+        """A published sequence may stop before the last layer, so the total is checked too."""
         if states > (FULL_LAYER_STATES if self.full else QUICK_LAYER_STATES):
             return
         small = ["bfs", "bfs:store=dense", "par-bfs"] if states <= 400_000 else []
         for strategy in ["par-bfs:store=dense", *small]:
             lines = self.run(["layers", *arguments, "-s", strategy], " ".join(map(str, range(items))))
-            self.expect(f"layers of {' '.join(arguments)} with {strategy}", [line.split(",")[2] for line in lines[1:]], counts)
+            got = [line.split(",")[2] for line in lines[1:]]
+            what = f"layers of {' '.join(arguments)} with {strategy}"
+            self.expect(what, (got[: len(counts)], sum(map(int, got))), (counts, states))
 
 
 def mean_of(results: list[Result], counter: str) -> float:
